@@ -1,0 +1,1 @@
+"""From the notebook sources to what people use: editions, courses, handouts and the book."""

@@ -1,0 +1,35 @@
+"""Decision trees and random forests in NumPy, written to be read.
+
+A good order: impurity, gain, tree, criteria, splits, growing, predicting, pruning, forest.
+"""
+
+from course_lib.estimators import DecisionTreeClassifier, DecisionTreeRegressor
+from course_lib.forest import RandomForestClassifier, RandomForestRegressor
+from course_lib.gain import gain_ratio, gini_decrease, information_gain, variance_reduction
+from course_lib.importance import permutation_importance
+from course_lib.impurity import entropy, gini, variance
+from course_lib.language import set_language
+from course_lib.text import tree_rules, tree_text
+from course_lib.tree import CategoryNode, Leaf, Node, ThresholdNode
+
+__all__ = [
+    "CategoryNode",
+    "DecisionTreeClassifier",
+    "DecisionTreeRegressor",
+    "Leaf",
+    "Node",
+    "RandomForestClassifier",
+    "RandomForestRegressor",
+    "ThresholdNode",
+    "entropy",
+    "gain_ratio",
+    "gini",
+    "gini_decrease",
+    "information_gain",
+    "permutation_importance",
+    "set_language",
+    "tree_rules",
+    "tree_text",
+    "variance",
+    "variance_reduction",
+]

@@ -1,0 +1,92 @@
+"""The course's data: three small worked examples and two real tables. See data/README.md."""
+
+import csv
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from course_lib.dataset import Dataset, as_grid
+from course_lib.language import term
+
+DATA = Path(__file__).parent / "data"
+YES, NO = term("yes"), term("no")
+
+# The words in the data files that figures and tables show in the reader's language.
+VOCABULARY = [
+    *(term("species"), term("island"), term("sex"), term("female"), term("male")),
+    *(term("bill_length_mm"), term("bill_depth_mm"), term("flipper_length_mm")),
+    *(term("body_mass_g"), term("Adelie"), term("Chinstrap"), term("Gentoo")),
+    *(term("diagnosis"), term("benign"), term("malignant")),
+]
+
+
+def load_quiz() -> Dataset:
+    """The Greek example: six students. Did they finish the practice quiz, and did they pass?"""
+    passed, failed = term("pass"), term("fail")
+    rows = [[YES, passed]] * 3 + [[YES, failed]] + [[NO, failed]] * 2
+    return _dataset([term("quiz"), term("result")], rows, "result")
+
+
+def load_people() -> Dataset:
+    """The Russian example: guess the sex of six people. A toy, built on stereotypes."""
+    female, male = term("F"), term("M")
+    rows = [
+        [YES, YES, YES, female],
+        [YES, YES, NO, female],
+        [YES, NO, YES, female],
+        [YES, NO, NO, male],
+        [NO, YES, YES, male],
+        [NO, NO, YES, male],
+    ]
+    return _dataset([term("skirt"), term("long_hair"), term("high_voice"), "sex"], rows, "sex")
+
+
+def load_weather() -> Dataset:
+    """Quinlan's fourteen days of weather: was it a day to play?"""
+    sunny, overcast, rain = term("sunny"), term("overcast"), term("rain")
+    hot, mild, cool = term("hot"), term("mild"), term("cool")
+    high, normal = term("high"), term("normal")
+    rows = [
+        [sunny, hot, high, NO, NO],
+        [sunny, hot, high, YES, NO],
+        [overcast, hot, high, NO, YES],
+        [rain, mild, high, NO, YES],
+        [rain, cool, normal, NO, YES],
+        [rain, cool, normal, YES, NO],
+        [overcast, cool, normal, YES, YES],
+        [sunny, mild, high, NO, NO],
+        [sunny, cool, normal, NO, YES],
+        [rain, mild, normal, NO, YES],
+        [sunny, mild, normal, YES, YES],
+        [overcast, mild, high, YES, YES],
+        [overcast, hot, normal, NO, YES],
+        [rain, mild, high, YES, NO],
+    ]
+    names = [term("outlook"), term("temperature"), term("humidity"), term("windy"), term("play")]
+    return _dataset(names, rows, "play")
+
+
+def load_penguins(target: str = "species") -> Dataset:
+    """333 Palmer penguins, text and numbers mixed. Any column can be the target."""
+    return _load("penguins.csv", target)
+
+
+def load_wisconsin() -> Dataset:
+    """569 breast tumours, benign or malignant, with 30 measurements of their cell nuclei."""
+    return _load("wisconsin.csv", "diagnosis")
+
+
+def _load(file_name: str, target: str) -> Dataset:
+    """In these files text is quoted and numbers are not."""
+    with (DATA / file_name).open(encoding="utf-8", newline="") as file:
+        names, *rows = csv.reader(file, quoting=csv.QUOTE_NONNUMERIC)
+    return _dataset(names, rows, target)
+
+
+def _dataset(names: list[str], rows: list[list[Any]], target: str) -> Dataset:
+    if target not in names:
+        raise ValueError(f"no column {target!r}; the columns are {names}")
+    k = names.index(target)
+    X = as_grid([row[:k] + row[k + 1 :] for row in rows])
+    return Dataset(X, np.array([row[k] for row in rows]), names[:k] + names[k + 1 :], target)

@@ -1,0 +1,64 @@
+"""A tree in words: as an outline, and as if-then rules."""
+
+from collections.abc import Iterator, Sequence
+
+from course_lib.language import _, shown
+from course_lib.tree import CategoryNode, Leaf, Node, ThresholdNode, children
+
+Names = Sequence[str] | None
+
+
+def column_name(column: int, names: Names) -> str:
+    """What a reader calls this column."""
+    return f"x{column}" if names is None else shown(names[column])
+
+
+def answers(node: ThresholdNode | CategoryNode) -> list[str]:
+    """The answer that leads to each child, such as "<= 2.5" or "= sunny"."""
+    if isinstance(node, ThresholdNode):
+        return [f"{sign} {node.threshold:.10g}" for sign in ("<=", ">")]
+    return [f"= {shown(value)}" for value in node.branches]
+
+
+def describe_rows(node: Node) -> str:
+    """The training rows at a node, such as " (fail: 1, pass: 3)"; nothing if they are unknown."""
+    if node.summary is None:
+        return ""
+    counts = [f"{shown(label)}: {count}" for label, count in node.summary.counts.items()]
+    return f" ({', '.join(counts) or f'n = {node.summary.n_rows}'})"
+
+
+def paths(tree: Node, names: Names) -> Iterator[tuple[Node, list[str]]]:
+    """Every node, with the conditions that a row must meet to reach it."""
+    stack: list[tuple[Node, list[str]]] = [(tree, [])]
+    while stack:
+        node, conditions = stack.pop()
+        yield node, conditions
+        if not isinstance(node, Leaf):
+            name = column_name(node.column, names)
+            for child, answer in reversed(list(zip(children(node), answers(node)))):
+                stack.append((child, [*conditions, f"{name} {answer}"]))
+
+
+def tree_text(tree: Node, feature_names: Names = None) -> str:
+    """The tree as an indented outline."""
+    lines = []
+    for node, conditions in paths(tree, feature_names):
+        line = "|   " * (len(conditions) - 1) + "".join(conditions[-1:])
+        if isinstance(node, Leaf):
+            line += f" -> {shown(node.prediction)}{describe_rows(node)}"
+        lines.append(line.strip())
+    return "\n".join(line for line in lines if line)
+
+
+def tree_rules(tree: Node, feature_names: Names = None) -> list[str]:
+    """One if-then sentence for each leaf."""
+    rules = []
+    for node, conditions in paths(tree, feature_names):
+        if isinstance(node, Leaf):
+            rule = _("if {conditions} then {answer}") if conditions else _("always {answer}")
+            joined = _(" and ").join(conditions)
+            rules.append(
+                rule.format(conditions=joined, answer=shown(node.prediction)) + describe_rows(node)
+            )
+    return rules
