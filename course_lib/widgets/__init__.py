@@ -1,0 +1,1 @@
+"""Things to play with in the lessons: one module for each toy."""

@@ -1,0 +1,74 @@
+"""The look that all figures share. The colours stay apart for colour-blind readers."""
+
+from collections.abc import Iterable
+from io import BytesIO
+from itertools import chain, cycle
+from numbers import Real
+from typing import Any
+
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
+
+from course_lib.tree import Label
+
+TRAINING, VALIDATION = "#332288", "#D55E00"
+ACCENT = "#AA3377"  # the one thing to look at
+MUTED = "#707070"  # guides and notes
+INK = "#222222"
+
+# Okabe and Ito's palette, and then colours that are merely different.
+BLUE, ORANGE, GREEN = "#0072B2", "#E69F00", "#009E73"
+PALETTE = [BLUE, ORANGE, GREEN, "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#555555"]
+PALETTE += [to_hex(colormaps["tab20b"](number)) for number in range(20)]
+MARKERS = "o^sDvP*X"  # so that colour is never the only difference between classes
+
+USUAL_COLOUR: dict[Label, str] = {
+    **dict(enumerate(PALETTE)),
+    **dict.fromkeys(["pass", "yes", "F", "female", "benign", "Adelie"], BLUE),
+    **dict.fromkeys(["fail", "no", "M", "male", "malignant", "Chinstrap"], ORANGE),
+    "Gentoo": GREEN,
+}
+
+
+class NotebookFigure(Figure):
+    """A figure that shows itself as the last line of a cell, with no need for pyplot."""
+
+    def _repr_png_(self) -> bytes:
+        return png(self)
+
+
+def new_figure(width: float = 6.4, height: float = 3.6) -> Figure:
+    """An empty figure, measured in inches, that makes room for its own labels."""
+    figure = NotebookFigure(figsize=(width, height), dpi=100, layout="constrained")
+    FigureCanvasAgg(figure)
+    return figure
+
+
+def png(figure: Figure) -> bytes:
+    """The figure as a PNG image."""
+    image = BytesIO()
+    figure.savefig(image, format="png", metadata={"Software": None})
+    return image.getvalue()
+
+
+def label_axes(ax: Axes, x: str = "", y: str = "", title: str = "") -> None:
+    """Name the axes and drop the box around them. A `$` in a name is a dollar, not maths."""
+    ax.set_xlabel(x, parse_math=False)
+    ax.set_ylabel(y, parse_math=False)
+    ax.set_title(title, parse_math=False, fontsize=11)
+    ax.spines[["top", "right"]].set_visible(False)
+
+
+def class_colours(labels: Iterable[Label]) -> dict[Any, str]:
+    """A colour for each distinct label, in sorted order.
+
+    The course's own labels and the numbers 0, 1, 2, ... have the same colour in every figure.
+    """
+    distinct = sorted(set(labels), key=lambda x: (0, x) if isinstance(x, Real) else (1, str(x)))
+    owners = {USUAL_COLOUR[label]: label for label in reversed(distinct) if label in USUAL_COLOUR}
+    usual = {label: colour for colour, label in owners.items()}
+    spare = chain((colour for colour in PALETTE if colour not in owners), cycle(PALETTE))
+    return {label: usual.get(label) or next(spare) for label in distinct}
