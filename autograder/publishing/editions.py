@@ -1,0 +1,91 @@
+"""Build the notebooks that readers open, in every language, from notebooks/source."""
+
+import argparse
+import hashlib
+import json
+import sys
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from autograder.errors import CourseError
+from autograder.publishing.running import run_lesson
+from autograder.publishing.sources import (
+    edition_folder,
+    is_assignment,
+    notebook_names,
+    source_notebook,
+    translations,
+)
+from course_lib.language import PACKAGE, languages
+
+
+def edition_path(name: str, language: str) -> Path:
+    """Where a generated notebook is."""
+    return edition_folder(language) / f"{name}.ipynb"
+
+
+def is_stale(name: str, language: str) -> bool:
+    """Whether a generated notebook is missing, edited by hand, or older than what it is made of."""
+    path = edition_path(name, language)
+    if not path.exists():
+        return True
+    built = nbformat.read(path, as_version=4)
+    recorded = built.metadata.get("treecourse", {}).get("fingerprint")
+    wanted = _fingerprint(_unexecuted(name, language), language)
+    return not recorded == wanted == _fingerprint(built, language)
+
+
+def build_notebook(name: str, language: str) -> Path:
+    """Write a lesson with its outputs, or an assignment as a student gets it."""
+    notebook = _unexecuted(name, language)
+    notebook.metadata.treecourse.fingerprint = _fingerprint(notebook, language)
+    if not is_assignment(name):
+        run_lesson(notebook)
+    path = edition_path(name, language)
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
+    return path
+
+
+def _unexecuted(name: str, language: str) -> NotebookNode:
+    if is_assignment(name):
+        from autograder.publishing.assignments import student_notebook
+
+        return student_notebook(name, language)
+    return source_notebook(name, language)
+
+
+def _fingerprint(notebook: NotebookNode, language: str) -> str:
+    """A digest of a notebook's cells and, for a lesson, of the labels that its figures draw on."""
+    cells = [(cell.cell_type, cell.source, cell.metadata) for cell in notebook.cells]
+    labels = {}
+    if not is_assignment(notebook.metadata.get("treecourse", {}).get("name", "")):
+        labels = translations(PACKAGE / "locale" / language / "LC_MESSAGES" / "course_lib.po")
+    contents = json.dumps([cells, sorted(labels.items())], sort_keys=True)
+    return hashlib.sha256(contents.encode()).hexdigest()[:16]
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Rebuild what is stale. A notebook that fails keeps its old file and stops no other."""
+    parser = argparse.ArgumentParser(prog=f"python -m {__spec__.name}", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help="default: every notebook")
+    parser.add_argument("--lang", action="append", choices=languages(), help="default: all")
+    parser.add_argument("--force", action="store_true", help="also rebuild what is up to date")
+    options = parser.parse_args(arguments)
+    failed = False
+    for language in options.lang or languages():
+        for name in options.names or notebook_names():
+            try:
+                if options.force or is_stale(name, language):
+                    path = build_notebook(name, language)
+                    print(f"built {language}/{path.name}, {path.stat().st_size // 1000} KB")
+            except CourseError as error:
+                print(error, file=sys.stderr)
+                failed = True
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,105 @@
+"""A headless Chromium that reaches only this machine, and a real JupyterLab for it to open."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+LAB_SETTINGS = {
+    # Every cell is in the page, not only those in view.
+    "notebook-extension/tracker": {"windowingMode": "none"},
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+}
+
+
+# Playwright holds an event loop while it is open, so it must close before other tests run.
+@pytest.fixture(scope="module")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def blocked_requests():
+    """The outside addresses that `page` asked for, and was refused."""
+    return []
+
+
+@pytest.fixture
+def page(browser, blocked_requests):
+    def is_outside(url):
+        return urlsplit(url).hostname not in (None, "127.0.0.1", "localhost")
+
+    def block(route):
+        blocked_requests.append(route.request.url)
+        route.abort()
+
+    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
+        context.set_default_timeout(90_000)
+        context.route(is_outside, block)
+        yield context.new_page()
+
+
+@pytest.fixture
+def jupyter_lab(tmp_path_factory):
+    """`with jupyter_lab(folder) as url:` serves a folder. Open f"{url}/tree/NAME.ipynb"."""
+
+    @contextmanager
+    def serve(folder):
+        home = tmp_path_factory.mktemp("jupyter")
+        for plugin, settings in LAB_SETTINGS.items():
+            path = home / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
+            path.parent.mkdir(parents=True)
+            path.write_text(json.dumps(settings))
+        environment = os.environ | {
+            "JUPYTER_CONFIG_DIR": str(home / "config"),
+            "JUPYTER_DATA_DIR": str(home / "data"),
+            "JUPYTER_RUNTIME_DIR": str(home / "runtime"),
+            "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
+            "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
+            "IPYTHONDIR": str(home / "ipython"),
+        }
+        # The secret is in the path rather than in a token, so a test can append to the URL.
+        command = [
+            *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
+            *("--ip=127.0.0.1", "--port=0", "--IdentityProvider.token="),
+            f"--ServerApp.base_url=/{secrets.token_hex(16)}/",
+            "--LabApp.extension_manager=readonly",
+        ]
+        log = home / "log"
+        with log.open("w") as output:
+            server = subprocess.Popen(
+                command, cwd=folder, env=environment, stdout=output, stderr=output
+            )
+        try:
+            yield _wait_for_url(server, home / "runtime", log) + "lab"
+        finally:
+            server.terminate()
+            try:
+                server.wait(30)
+            except subprocess.TimeoutExpired:
+                server.kill()
+                server.wait()
+
+    return serve
+
+
+def _wait_for_url(server, runtime, log):
+    deadline = time.monotonic() + 120
+    while server.poll() is None and time.monotonic() < deadline:
+        if "is running at" in log.read_text(encoding="utf-8"):
+            return json.loads(next(runtime.glob("jpserver-*.json")).read_text())["url"]
+        time.sleep(0.1)
+    pytest.fail(f"JupyterLab did not start:\n{log.read_text(encoding='utf-8')}")
