@@ -11,10 +11,7 @@ from course_lib.plots.style import png
 def slider(
     label: str, low: float, high: float, value: float, step: float = 1, digits: int = 2
 ) -> ipywidgets.ValueWidget:
-    """A slider for whole numbers if the step is an int, and for decimals if it is a float.
-
-    It reports when it is let go, because a drag sends values faster than figures are drawn.
-    """
+    """A slider for whole numbers if the step is an int, and for decimals if it is a float."""
     whole = isinstance(step, int)
     return (ipywidgets.IntSlider if whole else ipywidgets.FloatSlider)(
         description=label,
@@ -23,7 +20,6 @@ def slider(
         value=value,
         step=step,
         readout_format="d" if whole else f".{digits}f",
-        continuous_update=False,
         style={"description_width": "initial"},
         layout={"width": "36em", "max_width": "95%"},
     )
