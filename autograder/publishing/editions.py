@@ -10,6 +10,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from autograder.errors import CourseError
+from autograder.publishing.catalogues import Catalogue
 from autograder.publishing.running import run_lesson
 from autograder.publishing.sources import (
     edition_folder,
@@ -18,7 +19,8 @@ from autograder.publishing.sources import (
     source_notebook,
     translations,
 )
-from course_lib.language import PACKAGE, languages
+from course_lib import language as course_language
+from course_lib.language import languages
 
 
 def edition_path(name: str, language: str) -> Path:
@@ -62,7 +64,7 @@ def _fingerprint(notebook: NotebookNode, language: str) -> str:
     cells = [(cell.cell_type, cell.source, cell.metadata) for cell in notebook.cells]
     labels = {}
     if not is_assignment(notebook.metadata.get("treecourse", {}).get("name", "")):
-        labels = translations(PACKAGE / "locale" / language / "LC_MESSAGES" / "course_lib.po")
+        labels = translations(Catalogue("course_lib", language, course_language.PACKAGE).path)
     contents = json.dumps([cells, sorted(labels.items())], sort_keys=True)
     return hashlib.sha256(contents.encode()).hexdigest()[:16]
 

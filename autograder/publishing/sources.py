@@ -5,7 +5,8 @@ from pathlib import Path
 
 import course_notebooks
 import jupytext
-from babel.messages.pofile import read_po
+from babel.messages.catalog import Catalog
+from babel.messages.pofile import PoFileError, read_po
 from nbformat import NotebookNode
 from nbformat.v4 import new_notebook
 
@@ -49,16 +50,29 @@ def notebook_catalogue(name: str, language: str) -> Path:
     return NOTEBOOKS / "source" / "locale" / language / f"{name}.po"
 
 
-def translations(path: Path) -> dict[tuple[str, str], str]:
-    """The finished entries of a .po file by context and English text; none if there is no file."""
+def read_catalogue(path: Path) -> Catalog:
+    """The entries of a .po file; none if there is no file."""
     if not path.exists():
-        return {}
-    with path.open("rb") as file:
-        return {
-            (message.context or "", str(message.id)): str(message.string)
-            for message in read_po(file)
-            if message.id and message.string and not message.fuzzy
-        }
+        return Catalog()
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            return read_po(file, abort_invalid=True)
+    except (PoFileError, UnicodeDecodeError) as error:
+        raise CourseError(f"{path} is not a .po file in UTF-8: {error}") from error
+
+
+def finished_entries(entries: Catalog) -> dict[tuple[str, str], str]:
+    """The translations that are ready for use, by context and English text."""
+    return {
+        (message.context or "", str(message.id)): str(message.string)
+        for message in entries
+        if message.id and message.string and not message.fuzzy
+    }
+
+
+def translations(path: Path) -> dict[tuple[str, str], str]:
+    """The finished entries of a .po file."""
+    return finished_entries(read_catalogue(path))
 
 
 def source_notebook(name: str, language: str) -> NotebookNode:

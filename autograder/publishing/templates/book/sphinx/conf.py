@@ -1,0 +1,36 @@
+"""Sphinx's settings for one edition of the book. book.py writes settings.json beside them."""
+
+import json
+from pathlib import Path
+
+from sphinx.application import Sphinx
+
+settings = json.loads(Path("settings.json").read_text(encoding="utf-8"))
+project = html_title = settings["title"]
+language = settings["language"]
+
+extensions = ["myst_nb"]
+nb_execution_mode = "off"
+myst_enable_extensions = ["dollarmath"]
+myst_dmath_double_inline = True
+smartquotes = False
+mathjax_path = "../../mathjax/tex-chtml.js"  # one copy for all editions, seen from _static
+
+html_theme = "sphinx_book_theme"
+html_theme_options = {
+    "article_header_end": ["languages.html", "article-header-buttons.html"],
+    "footer_content_items": [],
+    "use_download_button": False,
+    "use_fullscreen_button": False,
+}
+html_context = {"editions": settings["editions"], "edition": language, "default_mode": "auto"}
+html_copy_source = False
+html_use_index = False
+html_static_path = ["static"]
+html_css_files = ["book.css"]
+templates_path = ["parts"]
+
+
+def setup(app: Sphinx) -> None:
+    """Load MathJax also on a page whose only formulas stand inside HTML."""
+    app.set_html_assets_policy("always")
