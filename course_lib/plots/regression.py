@@ -1,0 +1,31 @@
+"""Regression on one column: the rows as dots, and a tree's predictions as a staircase."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from course_lib.dataset import Dataset
+from course_lib.language import shown
+from course_lib.plots.style import ACCENT, MUTED, label_axes, new_figure
+
+
+def plot_steps(models: Any, data: Dataset, up_to: float | None = None) -> Figure:
+    """A fitted regressor's predictions; or, given {title: regressor}, a panel for each.
+
+    The line covers the rows, and goes on to `up_to` if that is given.
+    """
+    if len(data.feature_names) != 1 or data.X.dtype.kind not in "iuf":
+        raise ValueError("a staircase needs exactly one numeric column: choose it with data.select")
+    panels = models if isinstance(models, Mapping) else {"": models}
+    x = data.X[:, 0]
+    grid = np.linspace(x.min(), x.max() if up_to is None else up_to, 1000)
+    figure = new_figure(min(4 + 2.4 * len(panels), 9.6), 3.6)
+    axes = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
+    for ax, (title, model) in zip(axes, panels.items()):
+        ax.scatter(x, data.y, s=14, color=MUTED, alpha=0.45, linewidths=0)
+        ax.step(grid, model.predict(grid[:, None]), where="mid", color=ACCENT, linewidth=2)
+        label_axes(ax, shown(data.feature_names[0]), shown(data.target_name), title)
+        ax.label_outer()
+    return figure

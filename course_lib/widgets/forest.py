@@ -1,0 +1,21 @@
+"""A toy: trees added to a forest one at a time."""
+
+from functools import partial
+
+import ipywidgets
+
+from course_lib.dataset import Dataset
+from course_lib.forest import RandomForestClassifier
+from course_lib.language import _
+from course_lib.plots.forest import plot_vote
+from course_lib.widgets.toy import slider, toy
+
+
+def forest_toy(
+    forest: RandomForestClassifier, train: Dataset, validation: Dataset
+) -> ipywidgets.VBox:
+    """It starts from the first tree of a forest that was fitted on two numeric columns."""
+    return toy(
+        partial(plot_vote, forest, train, validation),
+        n=slider(_("Number of trees"), 1, len(forest.estimators_), 1),
+    )
