@@ -1,0 +1,103 @@
+"""Filling in the grade sheet that the instructor downloaded, and changing nothing else."""
+
+import html
+import re
+from dataclasses import dataclass
+
+from autograder.errors import CourseError
+from autograder.lms.cells import Cell, number, parse, rewrite
+from autograder.lms.listing import MB
+from autograder.lms.matching import label, match
+from autograder.lms.results import Result, as_text, written
+from autograder.lms.rosters import Roster, find_roster
+
+MAX_SHEET_BYTES = 20 * MB
+PROTECTED = {"EX": "is excused", "N/A": "does not have this assignment in Canvas"}
+
+
+@dataclass(frozen=True)
+class FilledSheet:
+    """`filled` counts the rows that now hold their student's mark."""
+
+    content: bytes
+    filled: int
+    warnings: list[str]
+
+
+def fill_sheet(
+    sheet: bytes,
+    assignment: str,
+    results: list[Result],
+    column: str | None = None,
+    overwrite: bool = False,
+) -> FilledSheet:
+    """Write the marks into a Canvas gradebook export or a Moodle grading worksheet."""
+    text = _decoded(sheet)
+    separator, roster = _recognised(text, assignment, column)
+    matched, unmatched = match(roster, results)
+    decimal_mark = _decimal_mark(roster, separator)
+    warnings, filled = list(roster.warnings), 0
+    changes: list[tuple[Cell, str]] = []
+    for place, result in matched.items():
+        seat, who = roster.seats[place], label(result)
+        old = seat.mark.value
+        if old.upper() in PROTECTED:
+            warnings.append(f"{who}: {PROTECTED[old.upper()]}, so {old} stays.")
+            continue
+        if result.score is None or result.status == "not_graded":
+            warnings.append(f"{who}: not graded, so the row is unchanged.")
+            continue
+        score, maximum = result.score, number(seat.maximum)
+        if maximum and result.max_score and abs(maximum - result.max_score) > 1e-9:
+            score *= maximum / result.max_score
+            warnings.insert(
+                0,
+                f"Marks are scaled from {written(result.max_score)} points "
+                f"to the sheet's {written(maximum)}.",
+            )
+        elif maximum == 0:
+            warnings.insert(0, "The sheet's maximum is 0, so the marks are not scaled.")
+        new = written(score).replace(".", decimal_mark)
+        if number(old) != number(new):
+            if old not in ("", "-") and not overwrite:
+                warnings.append(f"{who}: kept the sheet's {old}; --overwrite would write {new}.")
+                continue
+            changes.append((seat.mark, new))
+        filled += 1
+        if result.status == "needs_review":
+            warnings.append(f"{who}: filled in, but the mark still needs review.")
+        if seat.feedback and not seat.feedback.value and result.comment:
+            # Moodle stores the comment as HTML.
+            changes.append((seat.feedback, as_text(html.escape(result.comment, quote=False))))
+    content = rewrite(text, separator, changes).encode(errors="replace")
+    return FilledSheet(content, filled, list(dict.fromkeys(warnings + unmatched)))
+
+
+def _decoded(sheet: bytes) -> str:
+    if len(sheet) > MAX_SHEET_BYTES:
+        raise CourseError(f"the sheet is too large: the limit is {MAX_SHEET_BYTES // MB} MB")
+    try:
+        return sheet.decode()
+    except UnicodeDecodeError as error:
+        raise CourseError(
+            'the sheet is not a UTF-8 CSV file: use it as downloaded, or save it as "CSV UTF-8"'
+        ) from error
+
+
+def _recognised(text: str, assignment: str, column: str | None) -> tuple[str, Roster]:
+    for separator in ",;\t":
+        if roster := find_roster(parse(text, separator), assignment, column):
+            return separator, roster
+    raise CourseError(
+        "the sheet is neither a Canvas gradebook export (columns Student and ID) nor a Moodle "
+        "grading worksheet marked in points (Identifier, Grade, Maximum Grade). "
+        "If it is one, it has no students or a quotation mark is not closed: download it again"
+    )
+
+
+def _decimal_mark(roster: Roster, separator: str) -> str:
+    """The one that the sheet's numbers use, or else the one that goes with its separator."""
+    for value in [s.maximum for s in roster.seats] + [s.mark.value for s in roster.seats]:
+        if decimals := re.search(r"\d([.,])\d+$", value):
+            return decimals[1]
+    return "," if separator == ";" else "."

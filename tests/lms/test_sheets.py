@@ -1,0 +1,221 @@
+"""Synthetic sheets. Each expected file is the sheet with its marks typed in by hand."""
+
+import csv
+import io
+
+import pytest
+
+from autograder.errors import CourseError
+from autograder.lms import Result, Student, fill_sheet, plain_csv, student_named
+
+A = "a2_gain"
+CANVAS = (
+    "Student,ID,SIS User ID,SIS Login ID,Section,a1_impurity (70),A2 Gain (71),Current Score\n"
+    ",,,,,,Manual Posting,\n"
+    "    Points Possible,,,,,10.00,10.00,(read only)\n"
+    '"Lee, Ann",11,S1,alee@example.edu,A,9.00,{},90.00\n'
+    '"Lee, Ann",12,S2,alee2@example.edu,A,"8.00",{},80.00\n'
+    '"Παππάς, Νίκος",13,S3,np,B,,{},\n'
+)
+MOODLE_HEADERS = {
+    "en": 'Identifier,"Full name","Email address",Status,Grade,"Maximum Grade",'
+    '"Grade can be changed","Last modified (submission)","Last modified (grade)",'
+    '"Feedback comments"',
+    "de": "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,"
+    "Bewertung kann geändert werden,Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung),"
+    "Feedback als Kommentar",
+    "el": "Αναγνωριστικό,Πλήρες όνομα,Email,Κατάσταση,Βαθμός,Μέγιστος βαθμός,"
+    "Ο βαθμός αλλάζει,Τροποποίηση (υποβολή),Τροποποίηση (βαθμός),Σχόλια",
+    "ru": "Идентификатор,Полное имя,Адрес,Статус,Оценка,Максимальная оценка,"
+    "Оценка может быть изменена,Последнее изменение (ответ),Последнее изменение (оценка),Отзыв",
+}
+PARTICIPANT = {"en": "Participant ", "de": "Teilnehmer/in", "el": "Συμμετέχων ", "ru": "Участник"}
+
+
+def result(student, score, status="graded", comment="", note="", columns=None):
+    if isinstance(student, str):
+        student = student_named(student)
+    return Result(student, status, score, 10, columns or {}, note, comment)
+
+
+def canvas(lms_id, name="leeann"):
+    return Student(f"{name}_{lms_id}", name, "canvas", str(lms_id))
+
+
+def moodle(lms_id):
+    return Student(f"Ann Lee_{lms_id}", "Ann Lee", "moodle", str(lms_id))
+
+
+def fill(text, results, **options):
+    filled = fill_sheet(text.encode(), A, results, **options)
+    return filled.content.decode(), filled.filled, "\n".join(filled.warnings)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text,
+        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r").rstrip("\r"),
+        lambda text: text.replace(",", ";").replace(".", ","),
+        lambda text: text.replace(",", "\t"),
+        lambda text: "Autumn term\n\n" + text + ",,,\n\n",
+    ],
+)
+def test_canvas_changes_only_the_marks(saved):
+    results = [result(canvas(12), 7.5), result(canvas(11), 10.0), result(canvas(13), 0.0)]
+    sheet, expected = saved(CANVAS.format("", '""', "")), saved(CANVAS.format("10", '"7.5"', "0"))
+    assert fill(sheet, results) == (expected, 3, "")
+    assert fill(expected, results) == (expected, 3, "")
+
+
+def test_marks_already_there():
+    sheet = CANVAS.format("EX", "6.00", "7.00")
+    results = [result(canvas(n), 7) for n in (11, 12, 13)]
+    content, filled, warnings = fill(sheet, results)
+    assert (content, filled) == (sheet, 1)
+    assert "leeann_11: is excused" in warnings
+    assert "leeann_12: kept the sheet's 6.00; --overwrite would write 7" in warnings
+    assert fill(sheet, results, overwrite=True)[:2] == (CANVAS.format("EX", "7", "7.00"), 2)
+
+
+def test_everyone_left_out_is_reported():
+    sheet = CANVAS.format("4", "", "")
+    results = [
+        result(canvas(11), None, "not_graded"),
+        result(canvas(12), 3, "needs_review"),
+        result(canvas(99, "παππάςνίκος"), 5),
+    ]
+    content, filled, warnings = fill(sheet, results, overwrite=True)
+    assert (content, filled) == (CANVAS.format("4", "3", ""), 1)
+    assert warnings.splitlines() == [
+        "leeann_11: not graded, so the row is unchanged.",
+        "leeann_12: filled in, but the mark still needs review.",
+        "παππάςνίκος_99: has no row in the sheet.",
+        "Rows with no submission (1): Παππάς, Νίκος.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("students", "marks"),
+    [
+        (["ALEE"], ("5", "", "")),
+        (["alee2@example.edu", "s3"], ("", "5", "5")),
+        (["Νίκος Παππάς"], ("", "", "5")),
+        ([Student("np", "Someone", "blackboard", "np")], ("", "", "5")),
+        ([Student("x", "Νίκος Παππάς", "moodle", "11")], ("", "", "5")),
+        (["Ann Lee"], ("", "", "")),
+        (["np", "Παππάς_Νίκος"], ("", "", "")),
+    ],
+)
+def test_matching_without_canvas_ids(students, marks):
+    content, _, warnings = fill(CANVAS.format("", "", ""), [result(s, 5) for s in students])
+    assert content == CANVAS.format(*marks)
+    assert ("not filled in" in warnings) == (not any(marks))
+
+
+def with_titles(titles, marks=None):
+    return (
+        f"Student,ID,Section,{','.join(titles)}\nAnn,11,A,{','.join(marks or [''] * len(titles))}"
+    )
+
+
+@pytest.mark.parametrize(
+    ("titles", "column", "place"),
+    [
+        (["a1_impurity (1)", "a2_gain (2)"], None, 1),
+        (["A2 Gain resit (1)", "A2 Gain (2)"], None, 1),
+        (["Assignment 2: Gain (9)", "Quiz 2 (2)", "Assignment 12: Gain (3)"], None, 0),
+        (["Homework (5)", "Current Score (2026)"], None, 0),
+        (["Essay (1)", "Trees (2)"], "trees", 1),
+        (["Trees (1)", "Trees (2)"], "Trees (2)", 1),
+        (["Trees (1)", "Trees (2)"], "1", 0),
+    ],
+)
+def test_the_canvas_column_is_found(titles, column, place):
+    marks = ["5" if i == place else "" for i in range(len(titles))]
+    content = fill(with_titles(titles), [result(canvas(11), 5)], column=column)[0]
+    assert content == with_titles(titles, marks)
+
+
+@pytest.mark.parametrize(
+    ("titles", "column"),
+    [
+        (["Essay (1)", "Trees (2)"], None),
+        (["a2_gain (1)", "A2 Gain (2)"], None),
+        (["a1_impurity (1)"], None),
+        (["a1_impurity (1)", "Essay (2)"], None),
+        (["a2_gain (1)"], "Essay"),
+    ],
+)
+def test_an_unclear_column_lists_the_choices(titles, column):
+    with pytest.raises(CourseError, match="--column") as error:
+        fill(with_titles(titles), [], column=column)
+    assert all(title in str(error.value) for title in titles)
+
+
+@pytest.mark.parametrize("language", MOODLE_HEADERS)
+@pytest.mark.parametrize(("maximum", "mark"), [("100.00", "72.5"), ('"100,00"', '"72,5"')])
+def test_moodle_in_any_language(language, maximum, mark):
+    who = PARTICIPANT[language]
+    sheet = (
+        f"\ufeff{MOODLE_HEADERS[language]}\n"
+        f'{who}21,Ann Lee,a@example.edu,ok,{{}},{maximum},y,"Friday, 9 October",-,{{}}\n'
+        f'{who}22,Ann Lee,b@example.edu,ok,{{}},{maximum},y,-,-,"Mine,\n""kept"""\n'
+    )
+    results = [result(moodle(21), 7.25, comment='=1<2, "x"'), result("b", 10, comment="Good")]
+    content, filled, warnings = fill(sheet.format("", "", ""), results)
+    assert content == sheet.format(mark, '"\'=1&lt;2, ""x"""', "100")
+    assert (filled, warnings) == (2, "Marks are scaled from 10 points to the sheet's 100.")
+
+
+def test_a_full_mark_is_not_taken_for_the_maximum():
+    sheet = MOODLE_HEADERS["ru"] + "\nУчастник 21,Анна,12345,ok,{},10,y,-,-,\n"
+    content = fill(sheet.format("10"), [result(moodle(21), 4)], overwrite=True)[0]
+    assert content == sheet.format("4")
+
+
+def test_a_line_that_stops_short_is_lengthened():
+    sheet = MOODLE_HEADERS["en"] + "\nParticipant 21,Ann,a,ok{0}\nParticipant 22,Ann,b,ok{0}\n"
+    results = [result(moodle(n), 4, comment="Good") for n in (21, 22)]
+    assert fill(sheet.format(""), results)[0] == sheet.format(",4,,,,,Good")
+
+
+def test_a_maximum_with_a_thousands_mark():
+    sheet = 'Student,ID,a2_gain (1)\nPoints Possible,,"1,000.00"\nAnn,11,'
+    assert fill(sheet, [result(canvas(11), 1 / 3)])[0] == sheet + "33.33"
+
+
+@pytest.mark.parametrize(
+    ("sheet", "cause"),
+    [
+        (b"", "neither a Canvas"),
+        (b"student,status,score,max_score\ns1,graded,,10\n", "neither a Canvas"),
+        (b'Student,ID,a2_gain (1)\n"Ann,11,\n', "quotation mark"),
+        (CANVAS.encode("utf-16"), "CSV UTF-8"),
+        (CANVAS.encode("cp1253"), "CSV UTF-8"),
+        (b"Student,ID,Section\nAnn,11,A\n", "no assignment column"),
+        (b"Identifier,Status,Grade,Scale\nParticipant 1,ok,,Good\n", "on a scale"),
+        (b" " * 20_000_001, "too large"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_sheet_is_refused_with_the_cause(sheet, cause):
+    with pytest.raises(CourseError, match=cause):
+        fill_sheet(sheet, A, [])
+
+
+def test_plain_csv():
+    results = [
+        result("O'Neil, Ζωή", 0.1 + 0.2, columns={"gini": 0.0, "entropy": 100.0}),
+        result(canvas(11), None, "not_graded", note='cut "short"\nat line 3'),
+        result("=1+1", 10, note=" @x;-2"),
+    ]
+    content = plain_csv(results, ["entropy", "gini"])
+    assert content.startswith(b"\xef\xbb\xbf")
+    assert list(csv.reader(io.StringIO(content.decode("utf-8-sig")))) == [
+        ["student", "status", "score", "max_score", "entropy", "gini", "name", "note"],
+        ["O'Neil, Ζωή", "graded", "0.3", "10", "100", "0", "O'Neil, Ζωή", ""],
+        ["leeann_11", "not_graded", "", "10", "", "", "leeann", 'cut "short" at line 3'],
+        ["'=1+1", "graded", "10", "10", "", "", "'=1+1", "' @x;'-2"],
+    ]
