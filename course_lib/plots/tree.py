@@ -28,6 +28,7 @@ from course_lib.tree import Label, Leaf, Node
 
 FONT, SIZE = "DejaVu Sans", 9  # it comes with matplotlib, and has Greek and Cyrillic
 LINE, PAD, BAR, SWATCH, MARGIN = 13, 5, 10, 10, 6
+LIFT = 2  # keeps an answer clear of its box
 PAGE_WIDTH = 800  # a wider tree is turned on its side, if that makes it narrower
 LETTERS_PER_LINE, CLASSES_LISTED = 28, 4
 
@@ -174,7 +175,7 @@ def draw_card(ax: Axes, place: Place, card: Card) -> None:
     """The answer, the box and what is in it."""
     middle, left, inner_width = place.x + place.width / 2, place.x + PAD, place.width - 2 * PAD
     emphasis = {"color": ACCENT, "weight": "bold"} if place.lit else {"color": INK}
-    y = write(ax, middle, place.y, card.answer, **emphasis)
+    y = write(ax, middle, place.y - LIFT, card.answer, **emphasis) + LIFT
     box = FancyBboxPatch(
         (place.x, y),
         place.width,
@@ -211,7 +212,10 @@ def draw_branch(
     else:
         start, end = (p.x + p.width / 2 for p in (parent, child))
         turn = child.y - BETWEEN_LEVELS / 2
-        xs, ys = [start, start, end, end], [parent.y + parent.height, turn, turn, child.y - 1]
+        xs, ys = (
+            [start, start, end, end],
+            [parent.y + parent.height, turn, turn, child.y - 2 * LIFT],
+        )
     colour, weight, layer = (ACCENT, 2.4, 2) if child.lit and parent.lit else (MUTED, 0.9, 0)
     ax.add_artist(Line2D(xs, ys, color=colour, linewidth=weight, zorder=layer))
 

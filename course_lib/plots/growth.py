@@ -1,0 +1,70 @@
+"""A tree as it grows: one split at a time, beside the boxes that it cuts its rows into."""
+
+import copy
+from dataclasses import replace
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from course_lib.dataset import Dataset
+from course_lib.estimators import DecisionTreeClassifier
+from course_lib.language import _
+from course_lib.plots.regions import add_class_legend, draw_regions
+from course_lib.plots.style import ACCENT, INK, new_figure
+from course_lib.plots.tree import draw_tree
+from course_lib.tree import Leaf, Node, ThresholdNode, children, summary_of, walk
+
+
+def plot_growth(model: DecisionTreeClassifier, data: Dataset, n_splits: int) -> Figure:
+    """The first splits of a tree on two numeric columns. The newest is lit in both panels."""
+    made = splits_in_order(model.tree_)[:n_splits]
+    young = copy.copy(model)
+    young.tree_ = keep_splits(model.tree_, made)
+    # A copy shares its summary with the node that it was made from.
+    newest = [n for n, _depth in walk(young.tree_) if made and n.summary is made[-1].summary]
+
+    figure = new_figure(10, 5)
+    left, right = figure.subplots(1, 2, width_ratios=[1.4, 1])
+    draw_tree(young.tree_, data.feature_names, path=newest, ax=left)
+    title = _("Splits: {n}. Accuracy: {accuracy:.1%}")
+    draw_regions(
+        right, young, data, title.format(n=len(made), accuracy=young.score(data.X, data.y))
+    )
+    draw_cuts(right, young.tree_, [right.get_xlim(), right.get_ylim()], newest)
+    add_class_legend(figure, right)
+    return figure
+
+
+def splits_in_order(tree: Node) -> list[Node]:
+    """The tree's questions, ordered so that each is the most useful one left to add."""
+    made: list[Node] = []
+    waiting: list[Node] = [tree]
+    while waiting := sorted(filter(children, waiting), key=impurity_removed):  # leaves drop out
+        made.append(waiting.pop())
+        waiting += children(made[-1])
+    return made
+
+
+def impurity_removed(node: Node) -> float:
+    """The decrease in impurity at a question, times the rows that it is asked of."""
+    parent, *below = (summary_of(each) for each in [node, *children(node)])
+    return parent.n_rows * parent.impurity - sum(child.n_rows * child.impurity for child in below)
+
+
+def keep_splits(node: Node, kept: list[Node]) -> Node:
+    """A copy of a tree of thresholds in which every other question is still a leaf."""
+    if isinstance(node, ThresholdNode) and any(node is split for split in kept):
+        return replace(node, left=keep_splits(node.left, kept), right=keep_splits(node.right, kept))
+    return Leaf(summary_of(node).prediction, summary=node.summary)
+
+
+def draw_cuts(ax: Axes, node: Node, box: list[tuple[float, float]], lit: list[Node]) -> None:
+    """A line for each threshold, across the box that its rows lie in: a range for each column."""
+    if not isinstance(node, ThresholdNode):
+        return
+    is_lit = any(node is other for other in lit)
+    line = ax.vlines if node.column == 0 else ax.hlines
+    line(node.threshold, *box[1 - node.column], color=ACCENT if is_lit else INK, lw=1 + 2 * is_lit)
+    low, high = box[node.column]
+    for child, part in [(node.left, (low, node.threshold)), (node.right, (node.threshold, high))]:
+        draw_cuts(ax, child, [part, box[1]] if node.column == 0 else [box[0], part], lit)

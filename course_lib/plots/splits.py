@@ -1,0 +1,118 @@
+"""Figures about how good a split is."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from course_lib.dataset import Dataset
+from course_lib.gain import gini_decrease, information_gain
+from course_lib.impurity import entropy
+from course_lib.language import _, shown
+from course_lib.plots.style import ACCENT, INK, MUTED, class_colours, label_axes, new_figure
+from course_lib.tree import Labels
+
+
+def plot_weights(children: Mapping[str, Labels]) -> Figure:
+    """Each child as a block, as wide as its share of the rows and as tall as its entropy."""
+    parent = [label for child in children.values() for label in child]
+    before, gain = entropy(parent), information_gain(parent, list(children.values()))
+    figure = new_figure(7.2, 3.5)
+    ax = figure.subplots()
+    sizes = np.array([len(child) for child in children.values()])
+    middles = sizes.cumsum() - sizes / 2
+    heights = [entropy(child) for child in children.values()]
+    blocks = ax.bar(middles, heights, width=sizes, color="#DDDDDD", edgecolor=MUTED, linewidth=1.5)
+    captions = [f"{name}: {height:.3f}" for name, height in zip(children, heights)]
+    ax.bar_label(blocks, captions, padding=3, parse_math=False)
+
+    right = len(parent)
+    ax.axhline(before, color=INK)
+    ax.axhline(before - gain, color=INK, linestyle="--")
+    for height, caption, colour in [
+        (before, _("parent: {value:.3f}").format(value=before), INK),
+        (before - gain / 2, _("gain: {value:.3f}").format(value=gain), ACCENT),
+        (before - gain, _("weighted average: {value:.3f}").format(value=before - gain), INK),
+    ]:
+        ax.text(1.02 * right, height, caption, color=colour, va="center")
+    arrow = {"arrowstyle": "<->", "color": ACCENT, "linewidth": 2}
+    ax.annotate("", (0.97 * right, before), (0.97 * right, before - gain), arrowprops=arrow)
+    ax.set(xlim=(0, right), ylim=(0, 1.1 * max(before, *heights)))
+    label_axes(ax, _("rows"), _("entropy (bits)"))
+    return figure
+
+
+def plot_scores(panels: Mapping[str, Mapping[str, float]]) -> Figure:
+    """Given {measure: {column: score}}, a panel of bars for each measure. The best stand out."""
+    figure = new_figure(3 + 2.4 * len(panels), 0.9 + 0.4 * max(map(len, panels.values())))
+    axes = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
+    for ax, (measure, scores) in zip(axes, panels.items()):
+        values = list(scores.values())
+        colours = [ACCENT if np.isclose(value, max(values)) else "#BBBBBB" for value in values]
+        ax.bar_label(ax.barh(range(len(values)), values, color=colours), fmt="%.3f", padding=3)
+        ax.set_yticks(range(len(values)), [shown(name) for name in scores], parse_math=False)
+        ax.set(ylim=(len(values) - 0.5, -0.5), xmargin=0.25)
+        ax.locator_params("x", nbins=4)
+        label_axes(ax, measure)
+    return figure
+
+
+def plot_agreement(data: Dataset) -> Figure:
+    """A dot for every threshold on every numeric column, placed by its two scores."""
+    columns = [data.column(name) for name in data.feature_names]
+    splits = [cut(x, data.y, t) for x in columns if x.dtype.kind == "f" for t in midpoints(x)]
+    gains = [information_gain(data.y, children) for children in splits]
+    decreases = [gini_decrease(data.y, children) for children in splits]
+    figure = new_figure(5.6, 3.8)
+    ax = figure.subplots()
+    ax.scatter(gains, decreases, s=12, color=MUTED, alpha=0.6, linewidths=0)
+    best = np.argmax(gains)
+    ax.scatter(gains[best], decreases[best], s=60, color=ACCENT)
+    ax.text(0.97 * gains[best], decreases[best], _("largest gain"), color=ACCENT, ha="right")
+    label_axes(ax, _("information gain (bits)"), _("Gini decrease"))
+    return figure
+
+
+def plot_threshold(data: Dataset, name: str, threshold: float) -> Figure:
+    """A numeric column's rows with a threshold across them, above every threshold's score."""
+    x = data.column(name)
+    figure = new_figure(7.2, 4.8)
+    rows, ax = figure.subplots(2, 1, sharex=True)
+    draw_strips(rows, x, data.y)
+    candidates = midpoints(x)
+    scores = [gini_decrease(data.y, cut(x, data.y, t)) for t in candidates]
+    ax.plot(candidates, scores, ".-", color=MUTED)
+
+    left, right = cut(x, data.y, threshold)
+    score = gini_decrease(data.y, [left, right])
+    ax.plot(threshold, score, "o", color=ACCENT, markersize=9)
+    for panel in (rows, ax):
+        panel.axvline(threshold, color=ACCENT)
+    sizes = _("Rows on the left: {left}. Rows on the right: {right}.")
+    label_axes(rows, "", shown(data.target_name), sizes.format(left=len(left), right=len(right)))
+    result = _("Threshold: {threshold:g}. Gini decrease: {score:.3f}.")
+    label_axes(ax, shown(name), _("Gini decrease"), result.format(threshold=threshold, score=score))
+    return figure
+
+
+def draw_strips(ax: Axes, x: np.ndarray, y: np.ndarray) -> None:
+    """A strip of dots for each class, shaken up and down so that equal values can be seen."""
+    rng = np.random.default_rng(0)
+    colours = class_colours(y)
+    for line, (label, colour) in enumerate(colours.items()):
+        values = x[y == label]
+        ax.scatter(values, line + rng.uniform(-0.35, 0.35, len(values)), s=12, c=colour, lw=0)
+    ax.set_yticks(range(len(colours)), [shown(label) for label in colours], parse_math=False)
+    ax.invert_yaxis()
+
+
+def midpoints(x: np.ndarray) -> np.ndarray:
+    """Halfway between each distinct value and the next."""
+    distinct = np.unique(x)
+    return (distinct[:-1] + distinct[1:]) / 2
+
+
+def cut(x: np.ndarray, y: np.ndarray, threshold: float) -> list[np.ndarray]:
+    """The labels to the left of a threshold, and those to its right."""
+    return [y[x <= threshold], y[x > threshold]]

@@ -1,0 +1,161 @@
+"""What lessons 1 to 4 say in prose, worked out again with SciPy and scikit-learn."""
+
+import re
+from itertools import product
+from math import e, log, log2
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn.tree import DecisionTreeClassifier as Oracle
+
+from course_lib import DecisionTreeClassifier
+from course_lib.datasets import load_penguins, load_people
+from course_lib.plots.growth import plot_growth
+from course_lib.plots.impurity import plot_impurity
+from course_lib.plots.regions import plot_regions
+from course_lib.plots.splits import plot_agreement, plot_threshold, plot_weights
+from course_lib.widgets.threshold import threshold_toy
+
+SOURCE = Path(__file__).parents[2] / "notebooks" / "source"
+PENGUINS = load_penguins()
+BIRDS = PENGUINS.select("flipper_length_mm", "bill_length_mm")
+
+
+def h(*counts, base=2):
+    return stats.entropy(counts, base=base)
+
+
+def g(*counts):
+    return sum(a * (sum(counts) - a) for a in counts) / sum(counts) ** 2
+
+
+def left_over(measure, *children):
+    return np.average([measure(*child) for child in children], weights=np.sum(children, axis=1))
+
+
+def drop(measure, *children):
+    return measure(*np.sum(children, axis=0)) - left_over(measure, *children)
+
+
+def stump(*names):
+    """The threshold and Gini decrease of scikit-learn's first split of the penguins."""
+    tree = Oracle(max_depth=1).fit(PENGUINS.select(*names).X, PENGUINS.y).tree_
+    return tree.threshold[0], drop(g, *(tree.value[1:, 0] * tree.n_node_samples[1:, None]))
+
+
+def by_hand(lesson):
+    """Each decimal of a lesson's prose, tables and alt texts."""
+    quiz, lectures, study_group = [(3, 1), (0, 2)], [(3, 1), (1, 3)], [(2, 0), (2, 4)]
+    hair, hair_in_skirts, outlook = [(2, 1), (1, 2)], [(2, 0), (1, 1)], [(2, 3), (4, 0), (3, 2)]
+    repaid = [0, 0, 0, 1, 0, 1]
+    cuts = [[np.bincount(s, minlength=2) for s in (repaid[:k], repaid[k:])] for k in range(1, 6)]
+    return {
+        "01_impurity": [
+            *(h(2, 1, 1), g(2, 1, 1), log2(4 / 3), 3 / 4 * log2(4 / 3), h(3, 1), g(3, 1), g(1, 1)),
+            *(10 / 33 * log2(33 / 10), 23 / 33 * log2(33 / 23), h(10, 23), g(1, 1, 1, 1)),
+            *(h(1, 1, base=e), h(1, 1, base=10)),
+        ],
+        "02_choosing_a_split": [
+            *(h(3, 1), h(3, 1) / 2, left_over(h, *quiz), drop(h, *quiz), g(3, 3), g(3, 1)),
+            *(drop(g, *quiz), left_over(h, (1, 0), (499, 500)), h(2, 4), g(2, 4)),
+            *(drop(measure, *split) for measure in (h, g) for split in (lectures, study_group)),
+        ],
+        "03_growing_a_tree": [
+            *(h(3, 1), h(2, 1), log(2), h(3, 1, base=e), log(2) - h(3, 1, base=e) / 4),
+            *(
+                drop(h, *split) * unit
+                for split in (quiz, hair, hair_in_skirts)
+                for unit in (1, log(2))
+            ),
+            drop(h, (3, 1), (1, 3)),
+        ],
+        "04_numbers_and_many_values": [
+            *(drop(h, *quiz), log2(6), 1 / log2(6), h(4, 2), drop(h, *quiz) / h(4, 2)),
+            *(h(9, 5), h(9, 5) / log2(14), drop(h, *outlook), drop(h, *outlook) / h(5, 4, 5)),
+            *(g(2, 4), *(drop(g, *cut) for cut in cuts), (1 + 2) / 2, (2 + 5) / 2),
+            *stump("flipper_length_mm"),
+            190.5,  # where the lesson puts its poor threshold
+            Oracle(max_depth=2).fit(BIRDS.X, BIRDS.y).tree_.threshold[1],
+        ],
+    }[lesson]
+
+
+@pytest.mark.parametrize("path", sorted(SOURCE.glob("0[1-4]_*.md")), ids=lambda path: path.stem)
+def test_the_decimals_in_the_prose_are_those_worked_out_here(path):
+    text = path.read_text(encoding="utf-8")
+    prose = re.sub(r"(?ms)^(```python[^\n]*)\n.*?^```$", r"\1", text)
+    written = {float(number) for number in re.findall(r"\d+\.\d+", prose)}
+    assert written == {round(float(value), 3) for value in by_hand(path.stem)}
+
+
+def test_the_people_tree_and_its_two_unseen_rows():
+    people = load_people()
+    tree = DecisionTreeClassifier(criterion="entropy").fit(people.X, people.y)
+    rows = [list(row) for row in product(["yes", "no"], repeat=3)]
+    unseen = [row for row in rows if row not in people.X.tolist()]
+    assert unseen == [["no", "yes", "no"], ["no", "no", "no"]]
+    assert "".join(tree.predict(rows)) == "FFFMMMMM"
+    assert tree.get_n_leaves() == 4
+
+
+def test_the_greedy_lamp_tree_has_six_leaves_where_four_would_do():
+    text = (SOURCE / "03_growing_a_tree.md").read_text(encoding="utf-8")
+    rows = re.findall(r'"(yes|no)"', "".join(re.findall(r"(?m)^(?:on|off) = .*$", text)))
+    X, lit = np.reshape(rows, (8, 3)), [True] * 4 + [False] * 4
+    assert (X[:, 0] != X[:, 1]).tolist() == lit
+    greedy = DecisionTreeClassifier(criterion="entropy").fit(X, lit)
+    assert (greedy.tree_.column, greedy.get_n_leaves()) == (2, 6)
+    assert DecisionTreeClassifier().fit(X[:, :2], lit).get_n_leaves() == 4
+
+
+@pytest.mark.parametrize(
+    ("percent", "n_classes", "bits", "impurity"),
+    [
+        (75, 2, "0.811", "0.375"),
+        (25, 4, "2.000", "0.750"),
+        (0, 3, "1.000", "0.500"),
+        (100, 5, "0.000", "0.000"),
+    ],
+)
+def test_the_impurity_figure(percent, n_classes, bits, impurity):
+    legend = plot_impurity(percent, n_classes).legends[0]
+    expected = [f"entropy: {bits} bits", f"Gini impurity: {impurity}"]
+    assert [text.get_text() for text in legend.get_texts()] == expected
+
+
+def test_the_weights_figure():
+    ax = plot_weights({"yes": [1, 1, 1, 0], "no": [0, 0]}).axes[0]
+    assert [(bar.get_width(), round(bar.get_height(), 3)) for bar in ax.patches] == [
+        (4, 0.811),
+        (2, 0),
+    ]
+    assert {"gain: 0.459", "weighted average: 0.541"} <= {text.get_text() for text in ax.texts}
+
+
+def test_entropy_and_gini_agree_on_the_best_question_about_penguins():
+    gains, decreases = plot_agreement(PENGUINS).axes[0].collections[0].get_offsets().T
+    assert gains.argmax() == decreases.argmax()
+    assert 0.98 < stats.spearmanr(gains, decreases).statistic < 1
+
+
+def test_the_threshold_figure_peaks_where_scikit_learn_splits():
+    curve = plot_threshold(PENGUINS, "flipper_length_mm", 190.5).axes[1].lines[0].get_xydata()
+    assert curve[curve[:, 1].argmax()] == pytest.approx(stump("flipper_length_mm"))
+
+
+@pytest.mark.parametrize("n_splits", [1, 2, 3, 5])
+def test_the_growing_tree_matches_scikit_learn_s_best_first_tree(n_splits):
+    model = DecisionTreeClassifier().fit(BIRDS.X, BIRDS.y)
+    ax = plot_growth(model, BIRDS, n_splits).axes[1]
+    oracle = Oracle(max_leaf_nodes=n_splits + 1, random_state=0).fit(BIRDS.X, BIRDS.y)
+    assert ax.get_title() == f"Splits: {n_splits}. Accuracy: {oracle.score(BIRDS.X, BIRDS.y):.1%}"
+    assert len(ax.collections) == 3 + n_splits  # three species, and a line for each cut
+
+
+def test_figures_of_numbers_refuse_text_columns():
+    with pytest.raises(ValueError, match="two numeric columns"):
+        plot_regions(None, PENGUINS.select("island", "body_mass_g"))
+    with pytest.raises(ValueError, match="'island' has no thresholds"):
+        threshold_toy(PENGUINS, "island")
