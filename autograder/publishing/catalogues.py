@@ -37,8 +37,8 @@ _KEYWORDS = {"_": None, "N_": None, "term": "data"}
 class _UndatedCatalog(Catalog):
     """A catalogue whose file changes only when its entries do."""
 
-    @property
-    def mime_headers(self) -> list[tuple[str, str]]:  # type: ignore[override]
+    @property  # type: ignore[misc]
+    def mime_headers(self) -> list[tuple[str, str]]:
         return [("Language", str(self.locale)), ("Content-Type", "text/plain; charset=utf-8")]
 
 

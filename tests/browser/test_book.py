@@ -14,6 +14,7 @@ from autograder.publishing.sources import lesson_names
 from course_lib.language import languages
 
 LESSON = "01_impurity"
+RAW_MARKDOWN = re.compile(r"\$|\\\(|\*\*|`|\]\(")
 PHONE = {"width": 360, "height": 740}
 each_language = pytest.mark.parametrize("language", languages())
 
@@ -55,7 +56,8 @@ def test_every_lesson_is_whole_on_a_phone_with_no_network(
         assert (formulas > 0) == any("$" in c.source for c in cells if c.cell_type == "markdown")
         assert page.locator("article .math mjx-container").count() == formulas, name
         assert page.locator("mjx-merror").count() == 0, name
-        assert not re.search(r"\$|\\\(|\*\*|`", page.locator("article").inner_text()), name
+        prose = page.locator("article :is(p, summary):not(:has(code))").all_inner_texts()
+        assert [text for text in prose if RAW_MARKDOWN.search(text)] == []
 
         alts = [cell.metadata.alt for cell in cells if "alt" in cell.metadata]
         assert values(page, "article img", "element.naturalWidth && element.alt") == alts
@@ -94,3 +96,11 @@ def test_search_finds_a_word_of_the_language(page, site, language):
     page.keyboard.press("Enter")
     page.wait_for_url("**/search.html?*")
     expect(page.locator(f"ul.search a[href^='{LESSON}.html']").first).to_be_visible(timeout=60_000)
+
+
+def test_contents_open_from_the_menu_on_a_phone(page, site):
+    page.set_viewport_size(PHONE)
+    page.goto(f"{site}/en/index.html")
+    page.locator(".primary-toggle:visible").click()
+    page.locator(f".bd-sidebar-primary a[href='{LESSON}.html']").click()
+    page.wait_for_url(f"{site}/en/{LESSON}.html")

@@ -20,6 +20,7 @@ html_theme = "sphinx_book_theme"
 html_theme_options = {
     "article_header_end": ["languages.html", "article-header-buttons.html"],
     "footer_content_items": [],
+    "navbar_persistent": [],
     "use_download_button": False,
     "use_fullscreen_button": False,
 }
