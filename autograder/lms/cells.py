@@ -48,7 +48,7 @@ def parse(text: str, separator: str) -> list[Row]:
     position = 1 if text.startswith("\ufeff") else 0
     while match := field.match(text, position):
         value = match[2] if match[1] is None else match[1].replace('""', '"')
-        cells.append(Cell(unicodedata.normalize("NFC", value.strip()), position, match.start(3)))
+        cells.append(Cell(unicodedata.normalize("NFKC", value.strip()), position, match.start(3)))
         position = match.end()
         if match[3] != separator:
             if any(cell.value for cell in cells):
@@ -74,7 +74,8 @@ def rewrite(text: str, separator: str, changes: list[tuple[Cell, str]]) -> str:
 
 def number(value: str) -> float | None:
     """The number in a cell such as 7.5, 7,50 or 1.000,00; None if it holds something else."""
-    match = re.fullmatch(r"(-?\d+|\d{1,3}(?:[.,\s]\d{3})+(?=[.,]))(?:[.,](\d+))?", value)
+    whole = r"-?\d+|\d{1,3}(?:[.,\s]\d{3})+(?=[.,])"
+    match = re.fullmatch(rf"({whole})(?:[.,](\d+))?([eE][+-]?\d\d?)?", value)
     if not match:
         return None
-    return float(re.sub(r"[.,\s]", "", match[1]) + "." + (match[2] or "0"))
+    return float(re.sub(r"[.,\s]", "", match[1]) + "." + (match[2] or "0") + (match[3] or ""))

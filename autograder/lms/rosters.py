@@ -22,7 +22,7 @@ class Seat:
     name: str
     logins: list[str]
     mark: Cell
-    maximum: str
+    maximum: str | None  # None if the sheet states none
     feedback: Cell | None = None
 
 
@@ -55,17 +55,17 @@ def _canvas(
     marks, warnings = _canvas_column(header.values, assignment, column)
     # Above the students, the rows without an id are the posting policy and Points Possible.
     above = takewhile(lambda row: not row[ids], rows)
-    maximum = next((row[marks] for row in above if number(row[marks]) is not None), "")
+    maxima = [row[marks] for row in above if any(row[i] for i in names) or number(row[marks])]
     seats = [
         Seat(
-            row[ids],
+            row[ids].removesuffix(".0"),  # as pandas saves a column with gaps
             ", ".join(row[i] for i in names),
             [row[i] for i in logins],
             row.cell(marks),
-            maximum,
+            maxima[0] if maxima and maxima[0] else None,
         )
         for row in rows
-        if row[ids].isdigit() or any(row[i] for i in logins if row[ids] != header[ids])
+        if number(row[ids]) or any(row[i] for i in logins if row[ids] != header[ids])
     ]
     return Roster("canvas", seats, warnings)
 
@@ -123,26 +123,27 @@ def _moodle(header: Row, keys: list[str], rows: list[Row], column: str | None) -
 
     ids = english("identifier") or 0
     students = [(match[1], row) for row in rows if (match := PARTICIPANT.fullmatch(row[ids]))]
-    rows = [row for _, row in students]
-    if len(keys) < 3 or not rows or not header[ids] or PARTICIPANT.fullmatch(header[ids]):
+    if not students or PARTICIPANT.fullmatch(header[ids]):
         return None
     marks, maxima = english("grade"), english("maximumgrade")
     if "scale" in keys and maxima is None:
-        raise CourseError(
-            "this Moodle assignment is marked on a scale: set its grade type to Point"
-        )
+        raise CourseError("this Moodle assignment is marked on a scale: change it to points")
     if english("identifier") is None or marks is None:
-        maxima = _moodle_maximum(rows, len(keys))
-        marks = None if maxima is None else maxima - 1
-        # Without Moodle's "Last modified (grade)" or its "Participant 1" this is someone's list.
-        if not any(v.endswith(")") for v in header.values) and " " not in rows[0][ids]:
+        # With neither a "Last modified (grade)" nor a "Participant 1", it is someone's own list.
+        is_moodle = any(value.endswith(")") for value in header.values) or " " in rows[0][ids]
+        if not is_moodle or rows[0] is not students[0][1] or len(keys) < 3:
             return None
+        maxima = _moodle_maximum([row for _, row in students], len(keys))
+        marks = None if maxima is None else maxima - 1
     if column is not None:
-        if len(found := _columns_named(header.values, column)) != 1:
-            raise CourseError(f"--column must be one of the sheet's columns: {header.values}")
-        marks = found[0]
+        found = _columns_named(header.values, column)
+        marks = found[0] if len(found) == 1 else None
     if marks is None:
-        return None
+        raise CourseError(
+            "cannot find the sheet's column of grades. In a Moodle worksheet it comes just before "
+            "the maximum grade, which is one number in every row. "
+            f"Name one of these with --column: {', '.join(map(repr, header.values))}"
+        )
 
     feedback = english("feedbackcomments")
     dated = [i for i, value in enumerate(header.values) if value.endswith(")") and i > marks]
@@ -156,7 +157,7 @@ def _moodle(header: Row, keys: list[str], rows: list[Row], column: str | None) -
             row[ids + 1 if names is None else names],
             [row[i] for i in logins],
             row.cell(marks),
-            "" if maxima is None else row[maxima],
+            None if maxima is None else row[maxima],
             None if feedback is None else row.cell(feedback),
         )
         for lms_id, row in students

@@ -9,7 +9,7 @@ from autograder.lms.cells import Cell, number, parse, rewrite
 from autograder.lms.listing import MB
 from autograder.lms.matching import label, match
 from autograder.lms.results import Result, as_text, written
-from autograder.lms.rosters import Roster, find_roster
+from autograder.lms.rosters import Roster, Seat, find_roster
 
 MAX_SHEET_BYTES = 20 * MB
 PROTECTED = {"EX": "is excused", "N/A": "does not have this assignment in Canvas"}
@@ -36,6 +36,7 @@ def fill_sheet(
     separator, roster = _recognised(text, assignment, column)
     matched, unmatched = match(roster, results)
     decimal_mark = _decimal_mark(roster, separator)
+    scalings: list[str] = []
     warnings, filled = list(roster.warnings), 0
     changes: list[tuple[Cell, str]] = []
     for place, result in matched.items():
@@ -47,16 +48,8 @@ def fill_sheet(
         if result.score is None or result.status == "not_graded":
             warnings.append(f"{who}: not graded, so the row is unchanged.")
             continue
-        score, maximum = result.score, number(seat.maximum)
-        if maximum and result.max_score and abs(maximum - result.max_score) > 1e-9:
-            score *= maximum / result.max_score
-            warnings.insert(
-                0,
-                f"Marks are scaled from {written(result.max_score)} points "
-                f"to the sheet's {written(maximum)}.",
-            )
-        elif maximum == 0:
-            warnings.insert(0, "The sheet's maximum is 0, so the marks are not scaled.")
+        score, scaling = _scaled(result.score, result.max_score, seat)
+        scalings += scaling
         new = written(score).replace(".", decimal_mark)
         if number(old) != number(new):
             if old not in ("", "-") and not overwrite:
@@ -70,7 +63,20 @@ def fill_sheet(
             # Moodle stores the comment as HTML.
             changes.append((seat.feedback, as_text(html.escape(result.comment, quote=False))))
     content = rewrite(text, separator, changes).encode(errors="replace")
-    return FilledSheet(content, filled, list(dict.fromkeys(warnings + unmatched)))
+    return FilledSheet(content, filled, list(dict.fromkeys(scalings + warnings + unmatched)))
+
+
+def _scaled(score: float, out_of: float, seat: Seat) -> tuple[float, list[str]]:
+    """The score on the sheet's scale, and what the instructor should know about that."""
+    maximum = 0 if seat.maximum is None else number(seat.maximum)
+    if maximum is None or maximum < 0:
+        raise CourseError(f"the sheet's maximum for {seat.name} is {seat.maximum!r}, not a number")
+    if not maximum or not out_of:
+        return score, [f"The sheet has no maximum to scale to: marks are out of {written(out_of)}."]
+    if written(maximum) == written(out_of):
+        return score, []
+    warning = f"Marks are scaled from {written(out_of)} points to the sheet's {written(maximum)}."
+    return score * maximum / out_of, [warning]
 
 
 def _decoded(sheet: bytes) -> str:
@@ -91,13 +97,14 @@ def _recognised(text: str, assignment: str, column: str | None) -> tuple[str, Ro
     raise CourseError(
         "the sheet is neither a Canvas gradebook export (columns Student and ID) nor a Moodle "
         "grading worksheet marked in points (Identifier, Grade, Maximum Grade). "
-        "If it is one, it has no students or a quotation mark is not closed: download it again"
+        "If it is one, its rows or columns were moved or removed, or a quotation mark is not "
+        "closed: download it again"
     )
 
 
 def _decimal_mark(roster: Roster, separator: str) -> str:
     """The one that the sheet's numbers use, or else the one that goes with its separator."""
-    for value in [s.maximum for s in roster.seats] + [s.mark.value for s in roster.seats]:
+    for value in [s.maximum or "" for s in roster.seats] + [s.mark.value for s in roster.seats]:
         if decimals := re.search(r"\d([.,])\d+$", value):
             return decimals[1]
     return "," if separator == ";" else "."

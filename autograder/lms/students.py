@@ -66,7 +66,7 @@ def letters_and_digits(text: str) -> str:
 
 def words(text: str) -> list[str]:
     """The runs of letters and digits, without case."""
-    folded = unicodedata.normalize("NFC", text.casefold())
+    folded = unicodedata.normalize("NFKC", text.casefold())
     return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in folded).split()
 
 

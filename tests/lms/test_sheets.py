@@ -176,9 +176,31 @@ def test_a_full_mark_is_not_taken_for_the_maximum():
 
 
 def test_a_line_that_stops_short_is_lengthened():
-    sheet = MOODLE_HEADERS["en"] + "\nParticipant 21,Ann,a,ok{0}\nParticipant 22,Ann,b,ok{0}\n"
+    sheet = MOODLE_HEADERS["en"] + "\nParticipant 21,A,a,ok,{0}\nParticipant 22,A,b,ok,{0}\n"
     results = [result(moodle(n), 4, comment="Good") for n in (21, 22)]
-    assert fill(sheet.format(""), results)[0] == sheet.format(",4,,,,,Good")
+    assert fill(sheet.format(",10"), results)[0] == sheet.format("4,10,,,,Good")
+    sheet = "Student,ID,Section,a2_gain (1)\nAnn,11"
+    assert fill(sheet, [result(canvas(11), 4)])[0] == sheet + ",,4"
+
+
+def test_an_unreadable_maximum_is_refused():
+    sheet = MOODLE_HEADERS["en"] + "\nParticipant 21,Ann,a,ok,,#REF!,y,-,-,\n"
+    with pytest.raises(CourseError, match="maximum for Ann is '#REF!'"):
+        fill(sheet, [result(moodle(21), 4)])
+    with pytest.raises(CourseError, match="--column: 'ID', 'Vollständiger Name'"):
+        fill(sheet.replace(MOODLE_HEADERS["en"], MOODLE_HEADERS["de"]), [])
+
+
+def test_a_sheet_that_was_edited_and_saved_again():
+    sheet = (
+        "Term (autumn),,,\n" + MOODLE_HEADERS["de"] + "\nTeilnehmer/in21,A,a,ok,{},2E+01,y,-,-,{}"
+    )
+    results = [result(moodle(21), 4, comment="Gut"), result(canvas(11), 4)]
+    assert fill(sheet.format("", ""), results)[0] == sheet.format("8", "Gut")
+    sheet = "Student,ID,a2_gain (1)\nAnn,11.0,"
+    content, _, warnings = fill(sheet, results)
+    assert content == sheet + "4"
+    assert "no maximum to scale to: marks are out of 10" in warnings
 
 
 def test_a_maximum_with_a_thousands_mark():
