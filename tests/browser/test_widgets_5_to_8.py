@@ -21,7 +21,7 @@ TRAIN, VALIDATION = load_penguins("sex").select("bill_depth_mm", "flipper_length
 
 def run_lesson(page, url, name):
     page.goto(f"{url}/tree/{name}")
-    page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+    page.get_by_text("| Idle").wait_for()  # cells run before the kernel is up are dropped
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.locator(".lm-Menu [data-command='runmenu:run-all']").click()
     page.locator(PICTURE).wait_for()
