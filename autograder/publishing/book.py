@@ -128,6 +128,7 @@ def _write_project(project: Path, language: str, editions: dict[str, list[str]])
     settings = {
         "title": _title(language),
         "language": language,
+        "search": _("Search this book..."),
         "editions": [(code, _own_name(code), names) for code, names in editions.items()],
     }
     (source / "settings.json").write_text(json.dumps(settings), encoding="utf-8")
@@ -137,7 +138,6 @@ def _write_project(project: Path, language: str, editions: dict[str, list[str]])
     theme_words.add("Language", _("Language"))
     theme_words.add("Back to top", _("Back to top"))
     theme_words.add("Skip to main content", _("Skip to main content"))
-    theme_words.add("Search this book...", _("Search this book..."))
     messages = source / "locales" / language / "LC_MESSAGES"
     messages.mkdir(parents=True)
     with (messages / "sphinx.mo").open("wb") as file:

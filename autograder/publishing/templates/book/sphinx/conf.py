@@ -21,6 +21,7 @@ html_theme_options = {
     "article_header_end": ["languages.html", "article-header-buttons.html"],
     "footer_content_items": [],
     "navbar_persistent": [],
+    "search_bar_text": settings["search"],
     "use_download_button": False,
     "use_fullscreen_button": False,
 }
