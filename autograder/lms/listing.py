@@ -18,6 +18,7 @@ from autograder.errors import CourseError
 
 MB = 1_000_000
 MAX_FILE_BYTES = 50 * MB
+MAX_PATH_LENGTH = 1_000
 MAX_INDEX_BYTES = 32 * MB  # a zip's table of contents, which zipfile parses whole
 
 NOTEBOOK = re.compile(r"\.ipynb( ?\(\d+\))?(\.txt|\.json)?$", re.IGNORECASE)  # browsers add these
@@ -188,6 +189,8 @@ def _members(
     entries = []
     for member in archive.infolist():
         path = _member_path(member)
+        if len(path) > MAX_PATH_LENGTH:
+            raise CourseError(f"{zip_name} holds a path of over {MAX_PATH_LENGTH:,} characters")
         parts = tuple(part for part in path.split("/") if part not in ("", "."))
         if ".." in parts or re.match(r"/.|[A-Za-z]:/", path):
             raise CourseError(f"{zip_name} holds a path that leaves its folder: {path!r}")

@@ -291,6 +291,7 @@ def with_field(content, offset, value, layout="<H"):
     [
         (zipped({NB: "x"})[:40], "damaged or cut short"),
         (zipped({f"../{NB}": "x"}), "leaves its folder"),
+        (zipped({"a_" * 501: "x"}), "path of over 1,000 characters"),
         (with_field(zipped({NB: "x"}), 8, 1), "encrypted"),
         (with_field(zipped({NB: "x"}), 16, 0, "<I"), "damaged inside"),
         (with_field(zipped({NB: "x"}), 24, 60_000_000, "<I"), "too large"),
