@@ -7,7 +7,6 @@ result has one entry for each line and each cut.
 """
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -33,53 +32,61 @@ class ClassCriterion(Criterion):
         self.classes = classes
         self.position = {label: position for position, label in enumerate(classes)}
 
-    def impurity(self, shares: list[float]) -> float:
-        """The impurity of a node whose classes have these shares."""
+    def impurity(self, counts: list[int], n_rows: int) -> float:
+        """The impurity of a node with this many rows in each class."""
         raise NotImplementedError
 
     def summarise(self, targets: np.ndarray) -> Summary:
         tally = np.bincount(targets).tolist()
         counts = {label: count for label, count in zip(self.classes, tally) if count}
-        impurity = self.impurity([count / len(targets) for count in counts.values()])
-        return Summary(len(targets), impurity, max(counts, key=counts.__getitem__), counts)
+        majority = self.classes[tally.index(max(tally))]
+        n_rows = len(targets)
+        return Summary(n_rows, self.impurity(tally, n_rows), majority, counts)
 
-    def running_counts(
-        self, targets: np.ndarray, parent: Summary
-    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """A class's rows left and right of each cut. One class at a time, to spare memory."""
-        for label, count in parent.counts.items():
-            left = (targets[:, :-1] == self.position[label]).cumsum(axis=1)
-            yield left, count - left
+    def left_counts(self, targets: np.ndarray, label: Label) -> np.ndarray:
+        """One class's rows left of each cut. Taking a class at a time spares memory."""
+        return (targets[:, :-1] == self.position[label]).cumsum(axis=1)
 
 
 class Gini(ClassCriterion):
-    """A child of n rows with class counts c has n * gini = n - sum(c * c) / n."""
+    """If a class has s more rows on the left than its share would give, it adds s * s / (l * r).
 
-    def impurity(self, shares: list[float]) -> float:
-        return 1 - sum([p * p for p in shares])
+    Here l and r are the children's sizes. Gini is the variance of "is it this class?", summed
+    over the classes, which is why SquaredError has the same formula.
+    """
+
+    def impurity(self, counts: list[int], n_rows: int) -> float:
+        return 1 - sum([(count / n_rows) ** 2 for count in counts])
 
     def gains(self, targets: np.ndarray, parent: Summary) -> np.ndarray:
         n_left, n_right = child_sizes(parent)
-        purity = sum(
-            left * left / n_left + right * right / n_right
-            for left, right in self.running_counts(targets, parent)
-        )
-        return np.divide(purity, parent.n_rows) - (1 - parent.impurity)
+        n = float(parent.n_rows)
+
+        def squared_surplus(label: Label) -> np.ndarray:
+            """Times n * n, which keeps the subtraction in whole numbers, and so exact."""
+            return (self.left_counts(targets, label) * n - n_left * parent.counts[label]) ** 2
+
+        first, *others = parent.counts
+        if len(others) == 1:  # one class's surplus is the other's shortfall, so it counts twice
+            return squared_surplus(first) / (n_left * n_right * (n * n / 2))
+        total = sum(map(squared_surplus, others), start=squared_surplus(first))
+        return total / (n_left * n_right * (n * n))
 
 
 class Entropy(ClassCriterion):
     """A child of n rows with class counts c has n * entropy = n log n - sum(c log c)."""
 
-    def impurity(self, shares: list[float]) -> float:
-        return sum([p * math.log2(1 / p) for p in shares])
+    def impurity(self, counts: list[int], n_rows: int) -> float:
+        return sum([count / n_rows * math.log2(n_rows / count) for count in counts if count])
 
     def gains(self, targets: np.ndarray, parent: Summary) -> np.ndarray:
-        n_left, n_right = child_sizes(parent)
         counts = np.arange(parent.n_rows + 1)
         c_log_c = counts * np.log2(np.maximum(counts, 1))  # a look-up table, with 0 log 0 = 0
-        remaining = c_log_c[n_left] + c_log_c[n_right]
-        for left, right in self.running_counts(targets, parent):
-            remaining = remaining - c_log_c[left] - c_log_c[right]
+        n_left = counts[1:-1]
+        remaining = c_log_c[n_left] + c_log_c[parent.n_rows - n_left]
+        for label, count in parent.counts.items():
+            left = self.left_counts(targets, label)
+            remaining = remaining - c_log_c[left] - c_log_c[count - left]
         return parent.impurity - remaining / parent.n_rows
 
 
@@ -99,11 +106,13 @@ class SquaredError(Criterion):
 
     def gains(self, targets: np.ndarray, parent: Summary) -> np.ndarray:
         n_left, n_right = child_sizes(parent)
-        left_sum = (targets[:, :-1] - parent.prediction).cumsum(axis=1)
+        deviations = targets - parent.prediction
+        deviations -= deviations[0].sum() / parent.n_rows  # what rounding the mean left over
+        left_sum = deviations[:, :-1].cumsum(axis=1)
         return left_sum * left_sum / (n_left * n_right)
 
 
 def child_sizes(parent: Summary) -> tuple[np.ndarray, np.ndarray]:
     """The number of rows left and right of each cut."""
-    n_left = np.arange(1, parent.n_rows)
+    n_left = np.arange(1.0, parent.n_rows)
     return n_left, n_left[::-1]

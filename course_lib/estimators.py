@@ -63,6 +63,8 @@ class DecisionTree(Model):
 
     def decision_path(self, row: Row) -> list[Node]:
         """The nodes that one row passes, from the root down."""
+        if isinstance(row, dict | str) or np.ndim(row) != 1:
+            raise ValueError(f"give one row as a list, with values for {self.columns_.names}")
         self._read([list(row)])
         return explaining.decision_path(self.tree_, list(row))
 
@@ -76,6 +78,13 @@ class DecisionTree(Model):
 
         path = () if row is None else self.decision_path(row)
         return draw_tree(self.tree_, self.columns_.names, path=path, ax=ax, max_depth=max_depth)
+
+    def __getstate__(self) -> tuple[list[Node], dict[str, Any]]:
+        """pickle recurses. Given every child before its parent, it need not go deep."""
+        return pruning.bottom_up(self.tree_) if hasattr(self, "tree_") else [], vars(self)
+
+    def __setstate__(self, state: tuple[list[Node], dict[str, Any]]) -> None:
+        vars(self).update(state[1])
 
     def __str__(self) -> str:
         if not hasattr(self, "tree_"):
@@ -100,7 +109,7 @@ class DecisionTreeClassifier(DecisionTree, Classifier):
         for node, rows in route(self.tree_, table):
             summary = summary_of(node)
             for label, count in summary.counts.items():
-                shares[rows, self.task_.target(label)] = count / summary.n_rows
+                shares[rows, int(self.task_.target(label))] = count / summary.n_rows
         return shares
 
 

@@ -25,7 +25,9 @@ def explain(path: list[Node], row: Row, names: Names) -> str:
     for number, (node, child) in enumerate(zip(path, [*path[1:], None]), start=1):
         if isinstance(node, Leaf):
             break
-        fact = f"{number}. {column_name(node.column, names)} = {shown(row[node.column])}"
+        value = row[node.column]  # a number gets as many digits as the threshold beside it
+        written = f"{float(value):.10g}" if isinstance(node, ThresholdNode) else shown(value)
+        fact = f"{number}. {column_name(node.column, names)} = {written}"
         if child is None:
             fact += ": " + _("never seen here in training, so the tree stops")
         elif isinstance(node, ThresholdNode):

@@ -29,7 +29,6 @@ class RandomForest(Model):
     def _learn(self, grower: Grower) -> None:
         require_whole("n_estimators", self.n_estimators, 1)
         n = grower.search.table.n_rows
-        vars(self).pop("oob_score_", None)  # left by an earlier fit
         self.estimators_: list[DecisionTree] = []
         self.estimators_samples_: list[np.ndarray] = []
         for number in range(1, self.n_estimators + 1):
@@ -47,7 +46,7 @@ class RandomForest(Model):
     def _new_tree(self) -> DecisionTree:
         """A tree with the forest's settings, and its knowledge of the columns and classes."""
         tree = self.tree_type(**{field.name: getattr(self, field.name) for field in fields(Model)})
-        tree.task_, tree.columns_ = self.task_, self.columns_
+        tree._describe(self.task_, self.columns_)
         return tree
 
     def _answers(self, table: Table) -> np.ndarray:

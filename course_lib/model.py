@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -41,10 +41,12 @@ class Model:
         task = self.task_type(y)
         require_same_length(table, y)
         grower = self._grower(table, task.encode(y), task.criterion(self.criterion))
-        self.task_: Task = task
         named = feature_names is not None or hasattr(X, "columns")
-        self.columns_ = Columns(table.names, set(table.categories), named)
-        self._learn(grower)
+        fresh = replace(self)  # the settings alone, so a fit that fails or is stopped harms nothing
+        fresh._describe(task, Columns(table.names, set(table.categories), named))
+        fresh._learn(grower)
+        vars(self).pop("oob_score_", None)  # left by an earlier fit
+        vars(self).update(vars(fresh))
         return self
 
     def predict(self, X: Any) -> np.ndarray:
@@ -57,6 +59,10 @@ class Model:
         truth = self.task_.read(y)
         require_same_length(table, truth)
         return self.task_.score(truth, self.task_.decode(self._predict(table)))
+
+    def _describe(self, task: Task, columns: Columns) -> None:
+        """Remember what is predicted, and from what."""
+        self.task_, self.columns_ = task, columns
 
     def _learn(self, grower: Grower) -> None:
         """Grow the tree, or the trees."""
@@ -72,6 +78,8 @@ class Model:
             require_whole("max_depth", self.max_depth, 0)
         require_not_negative("min_impurity_decrease", self.min_impurity_decrease)
         require_not_negative("ccp_alpha", self.ccp_alpha)
+        if not isinstance(self.random_state, np.random.Generator | np.random.RandomState | None):
+            require_whole("random_state", self.random_state, 0)
         leaf_size = count_rows("min_samples_leaf", self.min_samples_leaf, 1, table.n_rows)
         return Grower(
             SplitSearch(table, targets, criterion, leaf_size),
@@ -117,6 +125,8 @@ class Model:
         """Python calls this for an attribute that is missing."""
         if name.endswith("_") and not name.startswith("_") and "task_" not in vars(self):
             raise NotFittedError(f"this {type(self).__name__} is not fitted: call fit(X, y) first")
+        if name == "oob_score_":
+            raise AttributeError("oob_score_ needs a forest that was fitted with oob_score=True")
         raise AttributeError(f"this {type(self).__name__} has no attribute {name!r}")
 
     def __sklearn_tags__(self) -> Any:
@@ -166,7 +176,7 @@ def count_features(setting: int | float | str | None, n_columns: int) -> int:
         return max(1, int(named[setting]))
     if isinstance(setting, float) and 0 < setting <= 1:
         return max(1, int(setting * n_columns))
-    if isinstance(setting, int | np.integer) and 1 <= setting <= n_columns:
+    if isinstance(setting, int | np.integer) and setting is not True and 1 <= setting <= n_columns:
         return int(setting)
     raise ValueError(
         f"max_features must be 1 to {n_columns}, a share, 'sqrt', 'log2' or None, not {setting!r}"

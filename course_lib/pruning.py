@@ -98,8 +98,8 @@ def weakest_links(tree: Node) -> Iterator[tuple[float, Node, float]]:
             saved[above] -= saved[key]
             added[above] -= added[key]
             above = parent.get(above)
-        for node, _depth in walk(nodes[key]):
-            saved.pop(id(node), None)
+        for gone, _depth in walk(nodes[key]):
+            saved.pop(id(gone), None)
 
 
 def prune_cost_complexity(tree: Node, alpha: float) -> Node:

@@ -8,7 +8,7 @@ from course_lib.criteria import Criterion, GainRatio, child_sizes
 from course_lib.table import Table
 from course_lib.tree import Summary
 
-TIE = 1e-12  # scores closer than this share of the node's impurity differ only by rounding
+TIE = 1e-10  # scores closer than this share of the node's impurity differ only by rounding
 
 
 @dataclass
@@ -33,6 +33,8 @@ class SplitSearch:
     def best(self, rows: np.ndarray, parent: Summary, columns: list[int]) -> Split | None:
         """The best split of these rows on one of these columns, if they can be split at all."""
         text = [column for column in columns if column in self.table.categories]
+        if not text:
+            return self.by_threshold(rows, parent, columns)
         numeric = [column for column in columns if column not in self.table.categories]
         candidates = [self.by_category(rows, parent, column) for column in text]
         if numeric:
@@ -57,9 +59,9 @@ class SplitSearch:
 
     def by_threshold(self, rows: np.ndarray, parent: Summary, columns: list[int]) -> Split | None:
         """Sort the rows by each numeric column, and score every cut of every ordering at once."""
-        values = self.table.values[np.array(columns)[:, None], rows]
+        values = self.table.block(columns, rows)
         order = values.argsort(axis=1)
-        values.sort(axis=1)
+        values = values[np.arange(len(columns))[:, None], order]  # each line in its own order
         scores = gains = self.criterion.gains(self.targets[rows][order], parent)
         if isinstance(self.criterion, GainRatio):
             scores = gains / split_information(np.array(child_sizes(parent)) / len(rows))
@@ -67,7 +69,7 @@ class SplitSearch:
         scores[values[:, :-1] == values[:, 1:]] = -np.inf  # no threshold parts equal values
         if too_few := self.min_samples_leaf - 1:
             scores[:, :too_few] = scores[:, -too_few:] = -np.inf
-        best = scores.max()
+        best = scores.item(scores.argmax())  # on small arrays, much quicker than max()
         if best == -np.inf:
             return None
         first_of_the_best = int((scores >= best - TIE * parent.impurity).argmax())

@@ -39,6 +39,10 @@ class Table:
                 table.values[column] = cells[:, column]
         return table
 
+    def block(self, columns: list[int], rows: np.ndarray) -> np.ndarray:
+        """A copy of these rows' values, with one line for each of these columns."""
+        return np.array([self.values[column][rows] for column in columns])
+
     def group(self, column: int, rows: np.ndarray) -> dict[str, np.ndarray]:
         """These rows, grouped by their value in a text column."""
         codes = self.values[column, rows].astype(int)
@@ -70,6 +74,8 @@ class Columns:
 
 def _as_grid(X: Any) -> np.ndarray:
     """X as a two-dimensional array in which numbers are still numbers."""
+    if hasattr(X, "toarray"):
+        raise ValueError("X is a sparse matrix: pass X.toarray() instead")
     cells = np.asarray(X) if hasattr(X, "shape") else np.array(X, dtype=object)
     if cells.size == 0:
         raise ValueError("X is empty: at least one row and one column are needed")
@@ -86,7 +92,8 @@ def _as_grid(X: Any) -> np.ndarray:
 
 def _is_text(cells: np.ndarray, name: str) -> bool:
     """Whether a column is all text or all numbers. Anything else is an error."""
-    if cells.dtype.kind in "biuf" and np.isfinite(cells).all():
+    is_numeric = cells.dtype.kind in "biuf" or set(map(type, cells)) <= {int, float}
+    if is_numeric and np.isfinite(cells.astype(float)).all():
         return False
     for row, cell in enumerate(cells):
         if not is_usable(cell):

@@ -9,7 +9,7 @@ import numpy as np
 
 from course_lib.criteria import Criterion, Entropy, GainRatio, Gini, SquaredError
 from course_lib.tree import Label, Labels
-from course_lib.validation import require_labels, require_numbers
+from course_lib.validation import as_classes, require_numbers
 
 
 class Classification:
@@ -18,15 +18,18 @@ class Classification:
     dtype = int
 
     def __init__(self, y: Labels) -> None:
-        self.classes = np.unique(self.read(y))
+        self.classes = np.unique(as_classes(y))
         self.position = {label: place for place, label in enumerate(self.classes.tolist())}
 
     def read(self, y: Labels) -> np.ndarray:
-        """The labels as an array, checked."""
-        require_labels(y, "y")
-        if len({isinstance(label, str) for label in set(y)}) > 1:
-            raise ValueError("y mixes text and numbers: write all the labels one way")
-        return np.array(list(y))
+        """Labels to compare predictions with, checked."""
+        labels = as_classes(y)
+        if isinstance(labels[0], str) != isinstance(self.classes[0], str):
+            raise ValueError(
+                f"y has labels such as {labels.item(0)!r}, "
+                f"but the model was fitted on labels such as {self.classes.item(0)!r}"
+            )
+        return labels
 
     def encode(self, y: Labels) -> np.ndarray:
         return np.searchsorted(self.classes, self.read(y))

@@ -37,6 +37,20 @@ def require_labels(labels: Labels, name: str = "labels") -> None:
             raise ValueError(f"{name} has {label} in row {row}: expected text or a finite number")
 
 
+def as_classes(y: Labels) -> np.ndarray:
+    """Class labels as an array: all text, or all whole numbers."""
+    require_labels(y, "y")
+    distinct = set(y)
+    if len({isinstance(label, str) for label in distinct}) > 1:
+        raise ValueError("y mixes text and numbers: write all the labels one way")
+    if fractions := [label for label in distinct if not isinstance(label, str) and label % 1]:
+        raise ValueError(
+            f"y has {min(fractions)}, a measurement rather than a class: "
+            "use a regressor, or write the classes as text"
+        )
+    return np.array(list(y))
+
+
 def require_numbers(values: Labels, name: str = "values") -> None:
     """Regression targets are finite numbers."""
     require_labels(values, name)
@@ -50,7 +64,8 @@ def require_numbers(values: Labels, name: str = "values") -> None:
 def require_partition(parent: Labels, children: Sequence[Labels]) -> None:
     """The children hold the parent's rows, each once."""
     require_labels(parent, "parent")
-    if not all(hasattr(child, "__len__") for child in children):
+    is_list = hasattr(children, "__len__") and not isinstance(children, dict)
+    if not is_list or not all(hasattr(child, "__len__") for child in children):
         raise TypeError("children must be a list of groups, such as [[0], [0, 1]]")
     total = sum(len(child) for child in children)
     if total != len(parent):
