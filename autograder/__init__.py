@@ -1,0 +1,42 @@
+"""What a notebook uses: `check` an answer, see its `solution`, and `grade` it in a hidden test.
+
+The exercises are imported on first use, so that importing a subpackage stays light.
+"""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+__all__ = ["check", "grade", "ready", "solution"]
+
+
+def check(function: Callable[..., Any]) -> None:
+    """Try a function on its exercise's visible cases. Raises AssertionError with feedback."""
+    from autograder.checking import notebook
+    from autograder.exercises import Keys
+
+    notebook.check(function, sys._getframe(1).f_globals, Keys())
+
+
+def ready(*functions: Callable[..., Any]) -> bool:
+    """Whether all these functions pass. If not, it says which to finish first."""
+    from autograder.checking import notebook
+    from autograder.exercises import Keys
+
+    return notebook.ready(functions, sys._getframe(1).f_globals, Keys())
+
+
+def grade(name: str, seed: int) -> None:
+    """Mark the function of this name on visible and hidden cases, for nbgrader to record."""
+    from autograder.checking import notebook
+    from autograder.exercises import Keys
+
+    notebook.grade(name, sys._getframe(1).f_globals, Keys(seed))
+
+
+def solution(exercise: str | Callable[..., Any]) -> None:
+    """Print a model solution of one exercise."""
+    from autograder.checking import notebook
+    from autograder.exercises import Keys
+
+    notebook.show_solution(exercise, sys._getframe(1).f_globals, Keys())

@@ -1,0 +1,56 @@
+"""The algorithms as a textbook states them: plain lists, loops and recursion.
+
+These are the functions that students write in the assignments, so reading them spoils those.
+They suit small tables. For real work use the estimators, which do the same thing faster.
+"""
+
+from course_lib.gain import gain_ratio, gini_decrease, information_gain, variance_reduction
+from course_lib.impurity import entropy, gini, variance
+from course_lib.sampling import bootstrap_indices, out_of_bag, sample_features
+from course_lib.textbook.forests import (
+    grow_forest,
+    grow_random_tree,
+    oob_accuracy,
+    permutation_importance,
+    vote,
+)
+from course_lib.textbook.pruning import effective_alpha, prune, weakest_link
+from course_lib.textbook.trees import (
+    best_attribute,
+    best_split,
+    best_threshold,
+    grow_tree,
+    id3,
+    majority,
+    partition,
+    predict_one,
+)
+
+__all__ = [
+    "best_attribute",
+    "best_split",
+    "best_threshold",
+    "bootstrap_indices",
+    "effective_alpha",
+    "entropy",
+    "gain_ratio",
+    "gini",
+    "gini_decrease",
+    "grow_forest",
+    "grow_random_tree",
+    "grow_tree",
+    "id3",
+    "information_gain",
+    "majority",
+    "oob_accuracy",
+    "out_of_bag",
+    "partition",
+    "permutation_importance",
+    "predict_one",
+    "prune",
+    "sample_features",
+    "variance",
+    "variance_reduction",
+    "vote",
+    "weakest_link",
+]

@@ -1,0 +1,129 @@
+"""Calling a student's function on one case. The notebook and the sandbox both use this."""
+
+import io
+import linecache
+import traceback
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from dataclasses import dataclass, field
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+from autograder.checking import wire
+
+Namespace = dict[str, Any]
+PRINTED_LIMIT = 400
+
+
+@dataclass
+class Outcome:
+    """What came of one case: a value for each call, or the trouble that stopped it."""
+
+    values: list[Any] = field(default_factory=list)
+    trouble: str = ""  # error, endless, or one of STOPPERS
+    error: str = ""  # the exception's type
+    message: str = ""
+    line: str = ""  # the student's own line that raised it
+    printed: str = ""
+
+
+STOPPERS = ("missing", "borrowed", "timeout", "crash")  # no use trying further cases
+
+
+class OutOfTime(BaseException):
+    """Raised inside a function that has run for too long."""
+
+
+class Clipped(io.StringIO):
+    """Keeps only the start of what is printed."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, PRINTED_LIMIT - self.tell())])
+        return len(text)
+
+
+def call(namespace: Namespace, name: str, args: list[Any], runs: list[int]) -> Outcome:
+    """Call the function `sum(runs)` times. The values are encoded for the wire.
+
+    Each run starts the case's random generator afresh, and its calls then share it.
+    """
+    function = namespace.get(name)
+    if not callable(function):
+        return Outcome(trouble="missing")
+    outcome = Outcome()
+    with quiet() as printed:
+        try:
+            for calls in runs:
+                first = wire.decode(args, with_numpy=True)
+                for _call in range(calls):
+                    fresh = [
+                        old if isinstance(old, np.random.Generator) else wire.decode(arg, True)
+                        for old, arg in zip(first, args)
+                    ]
+                    outcome.values.append(wire.encode(function(*fresh)))
+        except wire.Endless:
+            outcome = Outcome(trouble="endless")
+        except (Exception, SystemExit) as error:
+            outcome = describe(error, namespace)
+    outcome.printed = printed.getvalue()
+    return outcome
+
+
+def is_borrowed(namespace: Namespace, name: str) -> bool:
+    """Whether the name stands for the course's own solution, imported."""
+    function = namespace.get(name)
+    return (
+        isinstance(function, FunctionType)
+        and function.__name__ == name
+        and str(function.__module__).startswith("course_lib")
+    )
+
+
+@contextmanager
+def quiet() -> Iterator[io.StringIO]:
+    """Collect prints and drop warnings: neither makes an answer wrong."""
+    printed = Clipped()
+    with redirect_stdout(printed), redirect_stderr(Clipped()), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        with np.errstate(all="ignore"):
+            yield printed
+
+
+def describe(error: BaseException, namespace: Namespace) -> Outcome:
+    """An exception, and the last line of the student's own code that it passed through."""
+    line = ""
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        if frame.f_globals is namespace:
+            text = linecache.getline(frame.f_code.co_filename, number).strip()
+            line = f"{number}: {text}"[:PRINTED_LIMIT] if text else str(number)
+    return Outcome([], "error", type(error).__name__, str(error)[:PRINTED_LIMIT], line)
+
+
+@contextmanager
+def standing_in(namespace: Namespace, sources: dict[str, str]) -> Iterator[None]:
+    """Put right functions, given as source code, in the place of some of the student's."""
+    with ExitStack() as undo:
+        for name, source in sources.items():
+            module: Namespace = {}
+            exec(source, module)
+            theirs = namespace.get(name)
+            if isinstance(theirs, FunctionType) and not theirs.__closure__:
+                # Rewire the function itself: a default argument or an alias may point to it.
+                for attribute in ("__code__", "__defaults__", "__kwdefaults__"):
+                    undo.callback(setattr, theirs, attribute, getattr(theirs, attribute))
+                theirs.__code__ = _forward.__code__
+                theirs.__defaults__, theirs.__kwdefaults__ = None, {"_right": module[name]}
+            else:
+                if name in namespace:
+                    undo.callback(namespace.__setitem__, name, theirs)
+                else:
+                    undo.callback(namespace.pop, name)
+                namespace[name] = module[name]
+        yield
+
+
+def _forward(*args: Any, _right: Any, **kwargs: Any) -> Any:
+    return _right(*args, **kwargs)

@@ -1,0 +1,138 @@
+"""Judging random trees, forests and shuffles by their properties. See `chance` for the odds."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from autograder.checking.chance import Bootstrap, all_alike, plausible, uneven
+from autograder.checking.expectations import TOLERANCE, Expectation, Fault, is_number, mismatch
+from autograder.checking.showing import show
+from autograder.checking.trees import Tree, asked, is_tree
+from autograder.language import _
+from course_lib.tree import Leaf, ThresholdNode, walk
+
+
+@dataclass(frozen=True)
+class RandomTrees(Expectation):
+    """Trees whose every question is the best among m columns drawn afresh."""
+
+    m: int
+    possible: Tree  # every tree that some draws lead to
+    greedy: Tree  # the trees that come of not drawing at all
+    root_chances: tuple[float, ...]  # for each column; empty when ties leave it open
+    needs_more_than_m: bool  # nearly every right tree asks about more than m columns
+
+    def fault(self, values: list[Any]) -> Fault | None:
+        fault = next(filter(None, (self.possible.fault([tree]) for tree in values)), None)
+        if not all(map(is_tree, values)):
+            return fault
+        columns = [asked(tree) for tree in values]
+        roots = Counter(used[0] for used in columns if used)
+        if fault:
+            only_positions = bool(roots) and max(c for used in columns for c in used) < self.m
+            return Fault(fault.text, "positions" * only_positions)
+        should_vary = 0 < max(self.root_chances, default=0) < 1
+        if should_vary and len(roots) == 1 and not any(self.greedy.fault([t]) for t in values):
+            text = _("All {trees} trees ask the best question of all at every node.")
+            return Fault(text.format(trees=len(values)), "no draw")
+        if self.needs_more_than_m and len(roots) > 1 and max(map(len, map(set, columns))) <= self.m:
+            text = _("None of {trees} trees asks about more than m = {m} different columns.")
+            return Fault(text.format(trees=len(values), m=self.m), "per tree")
+        for column, chance in enumerate(self.root_chances):
+            if not plausible(roots[column], len(values), chance):
+                what = _("Column {column} at the root").format(column=column)
+                return uneven(what, roots[column], len(values), chance)
+        return None
+
+
+@dataclass(frozen=True)
+class Forest(Expectation):
+    """Pairs (tree, indices), each tree grown to pure leaves on its own bootstrap sample.
+
+    The cases have no two rows alike in any column, so every right tree fits its sample exactly.
+    """
+
+    X: list[list[float]]
+    y: list[Any]
+    n_trees: int
+    one_question: bool | None  # column 0 settles everything: True if it is always drawn
+
+    def fault(self, values: list[Any]) -> Fault | None:
+        for forest in values:
+            if not self._well_formed(forest):
+                wanted = _("a list of {n} pairs (tree, indices)").format(n=self.n_trees)
+                return mismatch(wanted, show(forest))
+        for forest in values:
+            samples = [list(indices) for _tree, indices in forest]
+            alike = self.n_trees > 4 and samples.count(samples[0]) == self.n_trees
+            if alike and samples[0] != list(range(len(self.y))):
+                return all_alike(samples, "one tree")
+        pairs = [pair for forest in values for pair in forest]
+        if fault := Bootstrap(len(self.y)).fault([indices for _tree, indices in pairs]):
+            return fault
+        for tree, indices in pairs:
+            if not self._grown_on(tree, indices):
+                whole = all(self._grown_on(other, range(len(self.y))) for other, _rows in pairs)
+                copies = all(other == forest[0][0] for forest in values for other, _rows in forest)
+                text = _("This tree was not grown on its rows {rows}: {tree}")
+                symptom = "all rows" if whole else "one tree" * copies
+                return Fault(text.format(rows=show(indices), tree=show(tree)), symptom)
+        longest = max(len(asked(tree)) for tree, _indices in pairs)
+        if self.one_question is not None and (longest <= 1) != self.one_question:
+            return Fault(_("These trees did not draw m columns at each split."), "m ignored")
+        return None
+
+    def _well_formed(self, forest: Any) -> bool:
+        return (
+            isinstance(forest, list | tuple)
+            and len(forest) == self.n_trees
+            and all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in forest)
+            and all(is_tree(tree) and isinstance(rows, list | tuple) for tree, rows in forest)
+        )
+
+    def _grown_on(self, tree: Any, rows: Any) -> bool:
+        """Some of these rows reach each leaf, and they all have the leaf's label."""
+        reaching = {id(tree): set(rows)}
+        for node, _depth in walk(tree):
+            here = reaching[id(node)]
+            if isinstance(node, ThresholdNode) and 0 <= node.column < len(self.X[0]):
+                left = {i for i in here if self.X[i][node.column] <= node.threshold}
+                reaching[id(node.left)], reaching[id(node.right)] = left, here - left
+            elif not isinstance(node, Leaf) or {self.y[i] for i in here} != {node.prediction}:
+                return False
+        return True
+
+
+@dataclass(frozen=True)
+class Drops(Expectation):
+    """For each column, a drop in accuracy that comes up as often as shuffling makes it."""
+
+    chances: tuple[dict[float, float], ...]
+
+    def fault(self, values: list[Any]) -> Fault | None:
+        for value in values:
+            is_list = isinstance(value, list | tuple) and all(map(is_number, value))
+            if not is_list or len(value) != len(self.chances):
+                wanted = _("a list of {n} numbers").format(n=len(self.chances))
+                return mismatch(wanted, show(value))
+        fault = self._unlikely(values)
+        last_is_unused = list(self.chances[-1]) == [0]
+        if fault and last_is_unused and len({v[-1] for v in values}) > 1:
+            carried_over = all(value[-1] == value[-2] for value in values)
+            return Fault(fault.text, "not restored" * carried_over)
+        return fault
+
+    def _unlikely(self, values: list[Any]) -> Fault | None:
+        for column, chances in enumerate(self.chances):
+            drops = [value[column] for value in values]
+            counts = {d: sum(abs(d - drop) <= TOLERANCE for drop in drops) for d in chances}
+            for drop in drops:
+                if all(abs(d - drop) > TOLERANCE for d in chances):
+                    text = _("No shuffle of column {column} alone lowers the accuracy by {drop}.")
+                    return Fault(text.format(column=column, drop=show(drop)))
+            for drop, chance in chances.items():
+                if not plausible(counts[drop], len(values), chance):
+                    what = _("A drop of {drop} for column {column}")
+                    what = what.format(drop=show(drop), column=column)
+                    return uneven(what, counts[drop], len(values), chance)
+        return None

@@ -1,0 +1,97 @@
+"""Values as JSON-ready data. Only what survives this trip is ever judged.
+
+So an object that claims to equal everything arrives as the name of its type, and every call
+gets arguments of its own to change as it likes.
+"""
+
+from collections.abc import Iterator, MappingView
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import count
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from course_lib.tree import CategoryNode, Leaf, ThresholdNode
+
+MAX_DEPTH = 120
+MAX_ITEMS = 200_000
+NODE_FIELDS = {
+    Leaf: ["prediction"],
+    ThresholdNode: ["column", "threshold", "left", "right"],
+    CategoryNode: ["column", "branches", "default"],
+}
+CONTAINERS: dict[str, Any] = {"tuple": tuple, "set": set, "dict": dict}
+
+
+class Endless(ValueError):
+    """A value that contains itself, or is far larger than any answer."""
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """Stands for an object that is not plain data."""
+
+    kind: str
+
+    def __repr__(self) -> str:
+        return f"<{self.kind}>"
+
+
+def encode(value: Any) -> Any:
+    """Lists and scalars stay as they are; anything else becomes {kind: content}."""
+    items = count()
+
+    def pack(value: Any, depth: int) -> Any:
+        if depth > MAX_DEPTH or next(items) > MAX_ITEMS:
+            raise Endless
+        if isinstance(value, np.generic | np.ndarray) and value.ndim == 0:
+            value = value.item()
+        if value is None or type(value) in (bool, float, str):
+            return value
+        if isinstance(value, Integral):
+            return int(value) if abs(int(value)) < 2**128 else {"opaque": "int"}
+        if isinstance(value, Real | Decimal):
+            return float(value)
+        if isinstance(value, str):
+            return "".join(value)
+        if isinstance(value, np.random.Generator):
+            bits: Any = value.bit_generator
+            return {"rng": [bits.seed_seq.entropy, bits.state]}
+        for node_type, names in NODE_FIELDS.items():
+            if isinstance(value, node_type):
+                return {node_type.__name__: [pack(getattr(value, n), depth + 1) for n in names]}
+        if isinstance(value, dict):
+            return {"dict": [[pack(k, depth + 1), pack(v, depth + 1)] for k, v in value.items()]}
+        if hasattr(value, "tolist"):
+            return {"array": pack(value.tolist(), depth + 1)}
+        if isinstance(value, list | tuple | set | frozenset | range | MappingView | Iterator):
+            parts = [pack(part, depth + 1) for part in value]  # type: ignore[union-attr]
+            if isinstance(value, tuple | set | frozenset):
+                return {"tuple" if isinstance(value, tuple) else "set": parts}
+            return parts
+        return {"opaque": type(value).__name__}
+
+    return pack(value, 0)
+
+
+def decode(data: Any, with_numpy: bool = False) -> Any:
+    """The reverse of `encode`. A judge leaves NumPy out, and gets arrays as lists."""
+    if isinstance(data, list):
+        return [decode(part, with_numpy) for part in data]
+    if not isinstance(data, dict):
+        return data
+    ((kind, content),) = data.items()
+    if kind == "rng" and with_numpy:
+        rng = np.random.default_rng(content[0])
+        rng.bit_generator.state = content[1]
+        return rng
+    if kind in ("rng", "opaque"):
+        return Opaque(str(content)[:40] if kind == "opaque" else kind)
+    parts = decode(content, with_numpy)
+    if kind == "array":
+        return np.array(parts) if with_numpy else parts
+    if kind in CONTAINERS:
+        return CONTAINERS[kind](parts)
+    return {node_type.__name__: node_type for node_type in NODE_FIELDS}[kind](*parts)

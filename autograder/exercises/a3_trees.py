@@ -1,0 +1,517 @@
+"""Assignment 3: growing a tree, on categories and on numbers, and predicting with it."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from autograder.checking.expectations import (
+    AnyOf,
+    ColumnAndThreshold,
+    Expectation,
+    Gap,
+    Number,
+    OneOf,
+    Raises,
+    Sides,
+    Threshold,
+    Wrapped,
+)
+from autograder.checking.key import Section
+from autograder.exercises import sections
+from autograder.exercises.a2_gain import GINI_DECREASE, WEATHER, category_table, top
+from autograder.exercises.declaring import (
+    Args,
+    ByHand,
+    Exercise,
+    Group,
+    Rng,
+    Slip,
+    mixed,
+    numbers,
+    pick,
+    some,
+    words,
+)
+from autograder.exercises.plans import TIE, Growing, all_gap_scores, id3_trees, majorities
+from autograder.language import N_
+from course_lib import gini_decrease, textbook
+from course_lib.tree import CategoryNode, Leaf, Node, ThresholdNode
+
+SQUARE = [[0, 0], [0, 1], [1, 0], [1, 1]]
+AND, XOR = [0, 0, 0, 1], [0, 1, 1, 0]
+CRASH = Raises(("ValueError", "IndexError", "TypeError", "ZeroDivisionError", "UnboundLocalError"))
+
+
+def most_common(name: str, section: Section) -> Exercise:
+    """A leaf's majority and a forest's vote are one problem."""
+    return Exercise(
+        name,
+        section,
+        lambda labels: OneOf(majorities(labels)),
+        [
+            Group(
+                N_("whole-number labels"),
+                [([0, 0, 1],), ([0, 1, 1],), ([7],), ([2, -1, 5, 5, 9],), ([1, 2, 2, 1],)],
+                lambda rng: (mixed(rng, numbers(rng, 4), 12),),
+            ),
+            Group(
+                N_("text labels"),
+                [(["yes", "no", "no"],), (["a", "b", "c", "b", "d"],)],
+                lambda rng: (mixed(rng, words(rng, 4), 12),),
+            ),
+        ],
+        [
+            Slip(
+                N_("largest label, not the most common"),
+                N_("That is the largest label. max() of a Counter compares labels, not counts."),
+                lambda labels: OneOf((max(labels),)),
+            ),
+            Slip(
+                N_("a list or pair returned in place of a label"),
+                N_("The right label is in there, inside a list or a pair. Return the label alone."),
+                lambda labels: Wrapped(OneOf(majorities(labels))),
+            ),
+            Slip(
+                N_("the count returned in place of the label"),
+                N_("That is how often the winner occurs. Return the label itself."),
+                lambda labels: max(Counter(labels).values()),
+            ),
+        ],
+    )
+
+
+def no_gain(result: Callable[..., Expectation]) -> Slip:
+    return Slip(
+        N_("gives up when nothing is gained"),
+        N_("That gives up when the best gain is 0. In XOR the first question pays off only later."),
+        result,
+    )
+
+
+ID3 = Exercise(
+    "id3",
+    sections.GROWING,
+    id3_trees,
+    [
+        Group(
+            N_("trees of one question or none"),
+            [
+                ([["a"], ["b"]], [1, 1], [0]),
+                ([["a", "p"], ["a", "q"], ["b", "q"]], [0, 1, 1], [0, 1]),
+                ([["a", "p"], ["a", "q"], ["a", "q"], ["b", "r"]], [1, 0, 0, 1], [0]),
+            ],
+            lambda rng: (*category_table(rng, 9, [3, 3, 3]), [int(rng.integers(3))]),
+        ),
+        Group(
+            N_("deeper trees"),
+            [(SQUARE, XOR, [0, 1]), (*WEATHER, [0, 1, 2, 3])],
+            lambda rng: (*category_table(rng, 14, [2, 3, 3, 2]), some(rng, range(4), 4)),
+        ),
+        Group(
+            N_("rows that no question can part"),
+            [
+                ([["a"], ["a"], ["a"], ["b"]], ["y", "n", "n", "y"], [0]),
+                ([["a"], ["b"], ["c"]], [0, 1, 1], []),
+            ],
+            lambda rng: (*category_table(rng, 15, [2, 2], text=False), [0, 1]),
+        ),
+    ],
+    [
+        Slip(
+            N_("one list of columns shared between branches"),
+            N_(
+                "A column used in one branch has gone missing from its sibling. "
+                "Make a new list for the children; do not remove from the one you were given."
+            ),
+            symptom="columns used up",
+        ),
+        no_gain(lambda X, y, columns: id3_trees(X, y, columns, stop_at_no_gain=True)),
+        Slip(
+            N_("a default argument holds the tree"),
+            N_(
+                "Parts of one tree turn up in the next. A default such as branches={} is made "
+                "once and shared by every call, so make the dictionary inside the function."
+            ),
+            symptom="leak",
+        ),
+    ],
+    ["entropy", "information_gain", "best_attribute", "majority"],
+)
+
+
+def number_table(rng: Rng, n_rows: int, n_columns: int, n_values: int) -> Args:
+    """Random rows whose columns each take about this many values, and random labels."""
+    scale = [value / 4 for value in range(-20, 60)]
+    columns = [pick(rng, some(rng, scale, n_values), n_rows) for _column in range(n_columns)]
+    labels = (words, numbers)[rng.integers(2)](rng, int(rng.integers(2, 4)))
+    return [list(row) for row in zip(*columns)], pick(rng, labels, n_rows)
+
+
+def sides(left: Callable[[float, float], bool], right: Callable[[float, float], bool]) -> Any:
+    def result(X: list, y: list, column: int, threshold: float) -> Sides:
+        return Sides(
+            [
+                [item for item, row in zip(items, X) if goes(row[column], threshold)]
+                for goes in (left, right)
+                for items in (X, y)
+            ]
+        )
+
+    return result
+
+
+def at_a_value(rng: Rng, offset: float) -> Args:
+    X, y = number_table(rng, 8, 3, 5)
+    column = int(rng.integers(3))
+    return X, y, column, X[0][column] + offset
+
+
+PARTITION = Exercise(
+    "partition",
+    sections.THRESHOLDS,
+    lambda *args: Sides(list(textbook.partition(*args))),
+    [
+        Group(
+            N_("a threshold between values"),
+            [([[1, 9], [2, 7], [3, 8]], ["a", "b", "c"], 1, 7.5), ([[1], [2]], [0, 1], 0, 5)],
+            lambda rng: at_a_value(rng, 0.125),
+        ),
+        Group(
+            N_("a value equal to the threshold"),
+            [([[1], [2], [3]], [0, 1, 0], 0, 2), ([[5, 0], [4, 1], [5, 2]], [1, 0, 2], 0, 4)],
+            lambda rng: at_a_value(rng, 0),
+        ),
+    ],
+    [
+        Slip(
+            N_("rows at the threshold lost"),
+            N_("A row equal to the threshold passes neither < nor >, and is lost. It goes left."),
+            sides(lambda v, t: v < t, lambda v, t: v > t),
+        ),
+        Slip(
+            N_("< in place of <="),
+            N_("A value equal to the threshold went right. The question is <=, so it goes left."),
+            sides(lambda v, t: v < t, lambda v, t: v >= t),
+        ),
+    ],
+)
+
+
+def best_gaps(X: list, y: list, sign: int = 1, at_least: float = -1) -> tuple[Gap, ...]:
+    scores = {gap: sign * score for gap, score in all_gap_scores(X, y).items() if score > at_least}
+    return top(scores, TIE)
+
+
+def as_rows(x: list) -> list:
+    return [[value] for value in x]
+
+
+def one_column(rng: Rng, n_values: int) -> Args:
+    X, y = number_table(rng, 12, 1, n_values)
+    return [row[0] for row in X], y
+
+
+def between_equals(x: list, y: list) -> Expectation:
+    repeated = tuple(value for value, count in Counter(x).items() if count > 1)
+    crash = (CRASH,) * (len(set(x)) == 1)
+    return AnyOf((Threshold(best_gaps(as_rows(x), y)), OneOf(repeated), *crash))
+
+
+def worst(result: Callable[..., Expectation]) -> Slip:
+    return Slip(
+        N_("worst split chosen"),
+        N_("That split is the worst. Take the largest decrease, or the smallest impurity left."),
+        result,
+    )
+
+
+BEST_THRESHOLD = Exercise(
+    "best_threshold",
+    sections.THRESHOLDS,
+    lambda x, y: Threshold(best_gaps(as_rows(x), y)),
+    [
+        Group(
+            N_("values all different"),
+            [
+                ([1, 2, 3, 10], [0, 1, 1, 1]),
+                ([0.5, -2.0, 4.0, 3.0, 1.0], ["a", "a", "b", "a", "a"]),
+                ([6, 5, 4, 3, 2, 1, 7], [0, 1, 1, 0, 0, 1, 0]),
+            ],
+            lambda rng: ([v / 8 for v in some(rng, range(-40, 99), 12)], pick(rng, [0, 1, 2], 12)),
+        ),
+        Group(
+            N_("repeated or constant values"),
+            [([1, 1], [0, 1]), ([1, 2, 2, 2, 3], [0, 0, 0, 1, 1]), ([4, 4, 6, 6], [0, 1, 0, 1])],
+            lambda rng: one_column(rng, int(rng.integers(1, 7))),
+        ),
+    ],
+    [
+        Slip(
+            N_("only the mean is tried"),
+            N_("That is the mean of x. Try a threshold in every gap between neighbouring values."),
+            lambda x, y: AnyOf((Number(sum(x) / len(x)), OneOf((None,) * (len(set(x)) == 1)))),
+        ),
+        worst(lambda x, y: Threshold(best_gaps(as_rows(x), y, sign=-1))),
+        no_gain(lambda x, y: Threshold(best_gaps(as_rows(x), y, at_least=TIE))),
+        Slip(
+            N_("cuts between equal values"),
+            N_(
+                "No threshold can part equal values. Cut only between different ones, or give None."
+            ),
+            between_equals,
+        ),
+        Slip(
+            N_("the value above the gap returned"),
+            N_("That is the value just above the best gap. With <= it would go left as well."),
+            lambda x, y: OneOf(tuple(gap.high for gap in best_gaps(as_rows(x), y)) or (None,)),
+        ),
+    ],
+    ["gini", "gini_decrease", "partition"],
+)
+
+
+def constant_columns(X: list) -> list[int]:
+    return [column for column in range(len(X[0])) if len({row[column] for row in X}) == 1]
+
+
+def with_constant(rng: Rng) -> Args:
+    X, y = number_table(rng, 9, 3, 5)
+    at = int(rng.integers(4))
+    return [[*row[:at], 2.0, *row[at:]] for row in X], y
+
+
+def constant_wins(X: list, y: list) -> Expectation:
+    gaps = tuple(Gap(column, -1e99, 1e99) for column in constant_columns(X))
+    if not gaps:
+        return ColumnAndThreshold(best_gaps(X, y))
+    columns = OneOf(tuple(constant_columns(X)))
+    return AnyOf((Wrapped(columns), *[OneOf((None,))] * (len(gaps) == len(X[0]))))
+
+
+def no_split_unhandled(right: Callable[..., Expectation], when: Callable[..., Any]) -> Slip:
+    return Slip(
+        N_('"no split" not handled'),
+        N_("It fails when there is nothing to cut. Look out for None, and for an empty side."),
+        lambda *args: AnyOf((right(*args), *[CRASH] * bool(when(*args)))),
+        section=sections.CONTRADICTORY,
+    )
+
+
+def right_split(X: list, y: list) -> ColumnAndThreshold:
+    return ColumnAndThreshold(best_gaps(X, y))
+
+
+BEST_SPLIT = Exercise(
+    "best_split",
+    sections.THRESHOLDS,
+    right_split,
+    [
+        Group(
+            N_("several columns"),
+            [
+                ([[1, 5], [2, 7], [3, 6], [4, 8]], [0, 1, 0, 1]),
+                ([[1, 3, 2], [2, 1, 4], [3, 2, 1], [4, 5, 3], [5, 4, 5]], list("aabbb")),
+                (SQUARE, XOR),
+            ],
+            lambda rng: number_table(rng, 12, 4, 9),
+        ),
+        Group(
+            N_("constant columns"),
+            [([[1, 0], [1, 0], [1, 1]], [0, 1, 1]), ([[1, 4], [1, 4]], [0, 1])],
+            with_constant,
+        ),
+    ],
+    [
+        Slip(
+            N_("a constant column wins"),
+            N_("That column is constant, so it cannot part the rows at all. Skip it."),
+            constant_wins,
+        ),
+        worst(lambda X, y: AnyOf((ColumnAndThreshold(best_gaps(X, y, sign=-1)), worst_best(X, y)))),
+        no_gain(lambda X, y: ColumnAndThreshold(best_gaps(X, y, at_least=TIE))),
+        no_split_unhandled(right_split, lambda X, y: constant_columns(X)),
+    ],
+    ["gini", "gini_decrease", "partition", "best_threshold"],
+)
+
+
+def worst_best(X: list, y: list) -> ColumnAndThreshold:
+    """The best threshold of the worst column."""
+    gaps, _may_stop = Growing(m=1).choices(scores := all_gap_scores(X, y), len(X[0]))
+    return ColumnAndThreshold(top({gap: -scores[gap] for gap in gaps}, TIE))
+
+
+def inseparable(X: list, y: list, max_depth: int | None = None) -> bool:
+    return any(a == b and s != t for a, s in zip(X, y) for b, t in zip(X, y))
+
+
+def lost_rows(*args: Any) -> Expectation:
+    trees = Growing(loses_equal_rows=True).trees(*args)
+    return AnyOf((trees, *[CRASH] * any(not spot.rows for spot in trees.spots)))
+
+
+STAIRS = [[1], [2], [3], [4], [5], [6], [7]], [0, 1, 1, 0, 0, 0, 1]
+
+GROW_TREE = Exercise(
+    "grow_tree",
+    sections.THRESHOLDS,
+    Growing().trees,
+    [
+        Group(
+            N_("no depth limit"),
+            [
+                ([[1], [2]], [1, 1]),
+                ([[1], [2], [3]], [0, 1, 0]),
+                ([[1, 5], [2, 8], [3, 6], [4, 7]], ["a", "a", "b", "b"]),
+                (SQUARE, XOR),
+            ],
+            lambda rng: number_table(rng, 10, 3, 30),
+        ),
+        Group(
+            N_("a depth limit"),
+            [(SQUARE, AND, 1), ([[1], [2], [3]], [0, 1, 1], 0), (*STAIRS, 2)],
+            lambda rng: (*number_table(rng, 14, 2, 30), int(rng.integers(1, 4))),
+        ),
+        Group(
+            N_("rows that no question can part"),
+            [([[1], [1], [1]], [0, 1, 1]), ([[1], [1], [1], [2]], ["b", "a", "a", "b"], None)],
+            lambda rng: number_table(rng, 12, 2, 2),
+        ),
+    ],
+    [
+        Slip(
+            N_("one level past max_depth"),
+            N_("The tree goes one level too deep. With max_depth=1 it may ask one question."),
+            lambda X, y, limit=None: AnyOf(
+                (
+                    Growing().trees(X, y, None if limit is None else limit + 1),
+                    *[Growing().trees(X, y, 0)] * (limit == 0),
+                )
+            ),
+            section=sections.STOPPING,
+        ),
+        Slip(
+            N_("max_depth not passed down"),
+            N_("The limit holds at the root and nowhere else. Give each child one level less."),
+            lambda X, y, limit=None: Growing().trees(X, y, 0 if limit == 0 else None),
+            section=sections.STOPPING,
+        ),
+        Slip(
+            N_("max_depth=0 taken as no limit"),
+            N_("A limit of 0 was taken for no limit. Tell them apart with `is None`."),
+            lambda X, y, limit=None: Growing().trees(X, y, limit or None),
+            section=sections.STOPPING,
+        ),
+        Slip(
+            N_("a numeric column dropped after one use"),
+            N_("A column was not asked about twice. A number can be cut again further down."),
+            Growing(drops_used_columns=True).trees,
+        ),
+        no_gain(Growing(stops_at_no_gain=True).trees),
+        Slip(
+            N_("recurses on the last partition tried"),
+            N_(
+                "The question is the best one, but the children got the rows of the last one tried."
+            ),
+            Growing(keeps_last_partition=True).trees,
+        ),
+        Slip(
+            N_("no stop for rows that cannot be parted"),
+            N_("Equal rows with different labels can never be parted. Make them a leaf."),
+            lambda *args: AnyOf(
+                (Growing().trees(*args), Raises(("RecursionError",) * inseparable(*args)))
+            ),
+            section=sections.CONTRADICTORY,
+        ),
+        no_split_unhandled(Growing().trees, inseparable),
+        Slip(
+            N_("rows at the threshold lost"),
+            N_("A row equal to the threshold passes neither < nor >, and is lost. It goes left."),
+            lost_rows,
+        ),
+    ],
+    ["gini", "gini_decrease", "majority", "partition", "best_threshold", "best_split"],
+)
+
+
+def random_tree(rng: Rng, depth: int, labels: list[Any]) -> Node:
+    """Columns 0 and 1 are numbers, 2 and 3 are text. Every answer in the tree is different."""
+    if depth == 0:
+        return Leaf(labels.pop())
+    below = [random_tree(rng, depth - 1, labels) for _child in range(2)]
+    if rng.random() < 0.5:
+        return ThresholdNode(int(rng.integers(2)), float(rng.integers(1, 4)), *below)
+    return CategoryNode(int(rng.integers(2, 4)), dict(zip("ab", below)), labels.pop())
+
+
+def tree_and_row(rng: Rng, offset: float, values: str) -> Args:
+    row = [*(rng.integers(1, 4, size=2) + offset).tolist(), *pick(rng, values, 2)]
+    return random_tree(rng, 3, some(rng, range(100), 20)), row
+
+
+def follow(tree: Node, row: list, strict: bool = False, unseen: Any = None) -> Expectation:
+    """Predict with one of the two rules broken."""
+    if isinstance(tree, Leaf):
+        return OneOf((tree.prediction,))
+    value = row[tree.column]
+    if isinstance(tree, ThresholdNode):
+        left = value < tree.threshold if strict else value <= tree.threshold
+        return follow(tree.left if left else tree.right, row, strict, unseen)
+    if value in tree.branches:
+        return follow(tree.branches[value], row, strict, unseen)
+    return unseen or OneOf((tree.default,))
+
+
+STUMP = ThresholdNode(0, 2, Leaf("low"), Leaf("high"))
+LETTERS = CategoryNode(0, {"a": Leaf(1), "b": Leaf(0)}, 1)
+BOTH = ThresholdNode(1, 5, CategoryNode(0, {"a": Leaf(2), "b": Leaf(3)}, 3), Leaf(4))
+
+PREDICT_ONE = Exercise(
+    "predict_one",
+    sections.UNSEEN,
+    lambda tree, row: OneOf((textbook.predict_one(tree, row),)),
+    [
+        Group(
+            N_("ordinary rows"),
+            [(Leaf(0), [9]), (STUMP, [1]), (STUMP, [3]), (LETTERS, ["b"]), (BOTH, ["a", 1])],
+            lambda rng: tree_and_row(rng, 0.5, "ab"),
+        ),
+        Group(
+            N_("a value equal to the threshold"),
+            [(STUMP, [2]), (BOTH, ["b", 5])],
+            lambda rng: tree_and_row(rng, 0, "ab"),
+        ),
+        Group(
+            N_("a category never seen in training"),
+            [(LETTERS, ["c"]), (BOTH, ["z", 1])],
+            lambda rng: tree_and_row(rng, 0.5, "abc"),
+        ),
+    ],
+    [
+        Slip(
+            N_("< in place of <="),
+            N_("A value equal to the threshold went right. The question is <=, so it goes left."),
+            lambda tree, row: follow(tree, row, strict=True),
+            section=sections.THRESHOLDS,
+        ),
+        Slip(
+            N_("an unseen category not handled"),
+            N_("This value has no branch. The node's default is the answer for such a row."),
+            lambda tree, row: follow(
+                tree, row, unseen=AnyOf((OneOf((None, 0, 1, -1)), Raises(("KeyError",))))
+            ),
+        ),
+    ],
+)
+
+BY_HAND = list("NNYNYYY"), [list("NNYN"), list("YYY")]  # the cut at 4.5, in x = 1, ..., 7
+EXERCISES = [
+    most_common("majority", sections.CONTRADICTORY),
+    ID3,
+    ByHand("hand_threshold", GINI_DECREASE, gini_decrease, BY_HAND, slips=5),
+    PARTITION,
+    BEST_THRESHOLD,
+    BEST_SPLIT,
+    GROW_TREE,
+    PREDICT_ONE,
+]

@@ -1,0 +1,15 @@
+"""Feedback in the language that `course_lib.set_language` chose."""
+
+from pathlib import Path
+
+from course_lib.language import catalogue, get_language
+
+
+def _(text: str) -> str:
+    """This text in the language in use."""
+    return catalogue(Path(__file__).parent, get_language()).gettext(text)
+
+
+def N_(text: str) -> str:
+    """Mark a text that is stored in English now and translated when it is shown."""
+    return text
