@@ -23,8 +23,8 @@ def plot_growth(model: DecisionTreeClassifier, data: Dataset, n_splits: int) -> 
     # A copy shares its summary with the node that it was made from.
     newest = [n for n, _depth in walk(young.tree_) if made and n.summary is made[-1].summary]
 
-    figure = new_figure(10, 5)
-    left, right = figure.subplots(1, 2, width_ratios=[1.4, 1])
+    figure = new_figure(9.4, 5.8)
+    left, right = figure.subplots(1, 2, width_ratios=[1.5, 1])
     draw_tree(young.tree_, data.feature_names, path=newest, ax=left)
     title = _("Splits: {n}. Accuracy: {accuracy:.1%}")
     draw_regions(

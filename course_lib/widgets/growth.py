@@ -10,7 +10,7 @@ from course_lib.language import _
 from course_lib.plots.growth import plot_growth
 from course_lib.widgets.toy import slider, toy
 
-MOST_SPLITS = 7  # the writing in a larger tree would be too small to read
+MOST_SPLITS = 5  # the writing in a larger tree would be too small to read
 
 
 def growth_toy(model: DecisionTreeClassifier, data: Dataset) -> ipywidgets.VBox:

@@ -31,11 +31,9 @@ PICTURE = """image => {
 
 def run_lesson(page, url, name, n_toys):
     page.goto(f"{url}/tree/{name}")
-    expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_visible(
-        timeout=PATIENCE
-    )
+    page.get_by_text("| Idle").wait_for()  # cells that run before the kernel is up are dropped
     page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+    page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
     toys = page.locator(".widget-vbox")
     expect(toys).to_have_count(n_toys, timeout=PATIENCE)
     expect(page.locator(".jp-InputPrompt", has_text="*")).to_have_count(0, timeout=PATIENCE)
@@ -86,4 +84,4 @@ def test_the_threshold_and_growth_toys(page, jupyter_lab, tmp_path):
             assert_shows(page, threshold, plot_threshold(birds, "flipper_length_mm", value))
         assert_shows(page, growth, plot_growth(tree, birds, 0))
         drag(page, growth, 1)
-        assert_shows(page, growth, plot_growth(tree, birds, 7))
+        assert_shows(page, growth, plot_growth(tree, birds, 5))
