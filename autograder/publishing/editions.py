@@ -10,6 +10,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from autograder.errors import CourseError
+from autograder.publishing.assignments import student_notebook
 from autograder.publishing.catalogues import Catalogue
 from autograder.publishing.running import run_lesson
 from autograder.publishing.sources import (
@@ -53,8 +54,6 @@ def build_notebook(name: str, language: str) -> Path:
 
 def _unexecuted(name: str, language: str) -> NotebookNode:
     if is_assignment(name):
-        from autograder.publishing.assignments import student_notebook
-
         return student_notebook(name, language)
     return source_notebook(name, language)
 

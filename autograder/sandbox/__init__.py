@@ -1,0 +1,1 @@
+"""Runs student code in a confined process, from which only plain data comes back."""

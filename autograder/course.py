@@ -1,0 +1,113 @@
+"""A course folder: nbgrader's layout, a few folders more, and the settings in treecourse.toml."""
+
+import tomllib
+from dataclasses import dataclass, fields
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from autograder.errors import CourseError
+from autograder.sandbox.limits import Limits
+
+FORMAT = 1
+COURSE_ID = "trees"
+SETTINGS_FILE = "treecourse.toml"
+NEW_SETTINGS = f"""\
+format = {FORMAT}  # the layout of this folder; do not change it
+
+[limits]  # for each exercise of each submission
+seconds = {Limits.seconds}  # of processor time, or of doing nothing
+memory_mb = {Limits.memory_mb}
+output_mb = {Limits.output_mb}  # what one case may return
+files_mb = {Limits.files_mb}  # what the code may write to its scratch folder
+
+[late]
+percent_per_day = 0  # of the full marks, for each day begun
+
+[due]  # by the clock of your LMS's download
+# a2_gain = 2030-02-01T23:59:00
+
+[extensions]  # in days, by the `student` column of the export
+# a2_gain."student" = 2
+"""
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+    limits: Limits
+    percent_per_day: float
+    due: dict[str, datetime]
+    extensions: dict[str, dict[str, float]]
+
+    @classmethod
+    def open(cls, root: Path) -> "Course":
+        path = root / SETTINGS_FILE
+        if not path.is_file():
+            raise CourseError(f"{root} is not a course. Make one with: treecourse init COURSE")
+        try:
+            return cls._from_settings(root.resolve(), tomllib.loads(path.read_text("utf-8-sig")))
+        except ValueError as error:
+            raise CourseError(f"{path}: {error}") from error
+
+    @classmethod
+    def _from_settings(cls, root: Path, settings: dict[str, Any]) -> "Course":
+        if settings.pop("format", None) != FORMAT:
+            raise ValueError(f"this treecourse reads format = {FORMAT}; a newer one may be needed")
+        _table(settings, "the file", ["limits", "late", "due", "extensions"])
+        limits = _numbers(settings.get("limits", {}), "[limits]", [f.name for f in fields(Limits)])
+        if not all(limits.values()):
+            raise ValueError("every limit must be above 0")
+        late = _numbers(settings.get("late", {}), "[late]", ["percent_per_day"])
+        known = [path.name for path in root.glob("source/*")]
+        due = _table(settings.get("due", {}), "[due]", known)
+        for name, time in due.items():
+            if not isinstance(time, datetime):
+                raise ValueError(f"write [due] {name} like 2030-02-01T23:59:00, with no quotes")
+            due[name] = time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
+        extensions = _table(settings.get("extensions", {}), "[extensions]", known)
+        for name, days in extensions.items():
+            _numbers(days, f"[extensions] {name}", None)
+        return cls(root, Limits(**limits), late.get("percent_per_day", 0), due, extensions)
+
+    def source(self, assignment: str) -> Path:
+        """The instructor's notebook."""
+        path = self.root / "source" / assignment / f"{assignment}.ipynb"
+        if not path.is_file():
+            known = ", ".join(sorted(p.parent.name for p in self.root.glob("source/*/*.ipynb")))
+            raise CourseError(f"this course has no assignment {assignment!r}; it has {known}")
+        return path
+
+    def step(self, name: str, student: str, assignment: str, suffix: str) -> Path:
+        """A student's file in one of nbgrader's folders, such as autograded/ or feedback/."""
+        return self.root / name / student / assignment / f"{assignment}{suffix}"
+
+    def records(self, assignment: str) -> Path:
+        """What was handed in and how it was marked: a folder for each student."""
+        return self.root / "records" / assignment
+
+    def report(self, assignment: str) -> Path:
+        return self.root / "reports" / f"{assignment}.html"
+
+    def feedback_zip(self, assignment: str) -> Path:
+        return self.root / "reports" / f"{assignment}-feedback.zip"
+
+    @property
+    def db_url(self) -> str:
+        return f"sqlite:///{self.root / 'gradebook.db'}"
+
+
+def _table(value: Any, where: str, known: list[str] | None) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise ValueError(f"{where} must be a table of names and values")
+    for name in value:
+        if known is not None and name not in known:
+            raise ValueError(f"{where} has {name!r}, but knows only {', '.join(sorted(known))}")
+    return value
+
+
+def _numbers(value: Any, where: str, known: list[str] | None) -> dict[str, Any]:
+    for name, number in _table(value, where, known).items():
+        if type(number) not in (int, float) or not 0 <= number < 1e9:
+            raise ValueError(f"{where} {name} must be a number, 0 or more, not {number!r}")
+    return value

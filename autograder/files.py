@@ -1,0 +1,48 @@
+"""Writing files so that a killed process leaves either the old one or the new one."""
+
+import io
+import json
+import os
+import zipfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+
+def write(path: Path, content: bytes | str) -> None:
+    """Replace a file in one step, making its folders if need be."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{os.getpid()}.part")
+    draft.write_bytes(content if isinstance(content, bytes) else content.encode(errors="replace"))
+    draft.replace(path)
+
+
+def write_json(path: Path, data: Any) -> None:
+    write(path, json.dumps(data, indent=1, ensure_ascii=False) + "\n")
+
+
+def read_json(path: Path) -> Any:
+    """None if there is no such file."""
+    return json.loads(path.read_bytes()) if path.exists() else None
+
+
+def write_zip(path: Path, files: Iterable[tuple[str, bytes]]) -> None:
+    """Scripts are marked executable."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files:
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    write(path, buffer.getvalue())
+
+
+def package_files(*patterns: str) -> dict[str, bytes]:
+    """Files of the installed packages, by patterns such as "course_lib/data/*"."""
+    home = Path(__file__).parent.parent
+    return {
+        path.relative_to(home).as_posix(): path.read_bytes()
+        for pattern in patterns
+        for path in sorted(home.glob(pattern))
+        if path.is_file() and "__pycache__" not in path.parts
+    }

@@ -1,0 +1,75 @@
+"""What a course's nbgrader_config.py adds to stock nbgrader. Courses import `configure`."""
+
+from typing import Any
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_output
+from nbgrader import utils
+from nbgrader.converters import Autograde, GenerateFeedback
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.preprocessors import Execute, NbGraderPreprocessor
+
+from autograder.cells import CHECK_CALL, GRADE_CALL, HIDDEN, INSTRUCTOR_ONLY, earned
+from autograder.course import COURSE_ID
+
+Step = tuple[NotebookNode, Any]
+
+
+def configure(c: Any, root: str) -> None:
+    """Partial credit, no points lost to a warning, and no hidden test in the feedback."""
+    c.CourseDirectory.root = root
+    c.CourseDirectory.course_id = COURSE_ID
+    # A handout's partial packages would shadow the installed ones if they were handed in too.
+    c.CourseDirectory.ignore = [*CourseDirectory.ignore.default(), "autograder", "course_lib"]
+    steps = Autograde.autograde_preprocessors.default()
+    at = steps.index(Execute)
+    steps[at : at + 1] = [SkipVisibleChecks, Execute, AwardCredit]
+    c.Autograde.autograde_preprocessors = steps
+    c.GenerateFeedback.preprocessors = [HideTests, *GenerateFeedback.preprocessors.default()]
+
+
+def is_test(cell: NotebookNode) -> bool:
+    return cell.cell_type == "code" and utils.is_grade(cell) and not utils.is_solution(cell)
+
+
+class SkipVisibleChecks(NbGraderPreprocessor):
+    """`grade` covers the visible cases too, and `check` would fail a cell that is partly right."""
+
+    def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> Step:
+        if is_test(cell) and GRADE_CALL.search(cell.source):
+            cell.source = CHECK_CALL.sub(r"# \g<0>", cell.source)
+        return cell, resources
+
+
+class AwardCredit(NbGraderPreprocessor):
+    """End each test cell with the points that it earned, as the float that nbgrader reads."""
+
+    def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> Step:
+        if not is_test(cell):
+            return cell, resources
+        points = full = float(cell.metadata.nbgrader.points)
+        credit = 0 if GRADE_CALL.search(cell.source) else 1  # until `grade` has been heard from
+        kept = []
+        for output in cell.outputs:
+            credit = output.get("metadata", {}).get("credit", credit)
+            if output.output_type == "execute_result":
+                points = earned(output.data.get("text/plain", ""), full)
+            elif output.get("name") != "stderr":
+                kept.append(output)
+        mark = {"text/plain": repr(round(points * credit, 6))}
+        cell.outputs = [*kept, new_output("execute_result", mark)]
+        if utils.has_failed(cell):
+            cell.outputs = kept
+        return cell, resources
+
+
+class HideTests(NbGraderPreprocessor):
+    """Take out hidden tests, whatever they printed or raised, and the rubrics."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> Step:
+        nb.cells = [c for c in nb.cells if INSTRUCTOR_ONLY not in c.metadata.get("tags", [])]
+        for cell in nb.cells:
+            cell.source, hidden = HIDDEN.subn("", cell.source)
+            if hidden and cell.cell_type == "code":
+                cell.outputs = [o for o in cell.outputs if "credit" in o.get("metadata", {})]
+        return nb, resources

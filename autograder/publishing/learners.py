@@ -1,0 +1,31 @@
+"""`treecourse start`: a learner's own copy of the notebooks."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from autograder import files
+from autograder.publishing.sources import edition_folder
+
+
+def copy_edition(folder: Path, language: str) -> tuple[int, int]:
+    """Copy the notebooks that are not there yet. Returns how many were copied, and kept."""
+    notebooks = sorted(edition_folder(language).glob("*.ipynb"))
+    missing = [path for path in notebooks if not os.path.lexists(folder / path.name)]
+    for path in missing:
+        files.write(folder / path.name, path.read_bytes())
+    return len(missing), len(notebooks) - len(missing)
+
+
+def launch(folder: Path) -> int:
+    """Run JupyterLab in the folder, at the start page, until it is shut down."""
+    command = [sys.executable, "-m", "jupyterlab", "--LabApp.default_url=/lab/tree/00_start.ipynb"]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        command.append("--allow-root")
+    with subprocess.Popen(command, cwd=folder) as server:
+        while True:
+            try:
+                return server.wait()
+            except KeyboardInterrupt:  # JupyterLab got it too, and asks whether to stop
+                continue

@@ -1,0 +1,69 @@
+"""The part of the file system that confined code may read: Python and its libraries."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+OURS = ("course_lib", "autograder", "course_notebooks")
+SYSTEM = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom"]
+
+
+def import_path() -> list[str]:
+    """The standard library and the installed packages, but no checkout or working folder."""
+    standard = [Path(prefix) / "lib" for prefix in (sys.base_prefix, sys.base_exec_prefix)]
+    return [
+        entry
+        for entry in sys.path
+        if Path(entry).is_dir()
+        and (
+            Path(entry).name.endswith("-packages")
+            or any(Path(entry).is_relative_to(folder) for folder in standard)
+        )
+    ]
+
+
+def roots() -> list[Path]:
+    """The folders that running Python takes."""
+    libraries = [f"{prefix}/lib" for prefix in (sys.prefix, sys.base_prefix)]
+    paths = map(Path, [*SYSTEM, *libraries, *import_path()])
+    return [path for path in dict.fromkeys(paths) if path.exists()]
+
+
+def secrets(private: list[str]) -> list[Path]:
+    """What must stay unreadable even if it lies among the roots."""
+    homes = [Path(__file__).parents[2], *map(Path, import_path())]
+    paths = [home / package for home in homes for package in OURS] + list(map(Path, private))
+    return sorted({path.resolve() for path in paths if path.exists()})
+
+
+def without(root: Path, hidden: list[Path]) -> Iterator[Path]:
+    """The fewest paths that cover the root and none of the hidden ones."""
+    if root in hidden:
+        return
+    if not any(path.is_relative_to(root) for path in hidden):
+        yield root
+        return
+    for child in root.iterdir():
+        if not child.is_symlink():
+            yield from without(child, hidden)
+
+
+def bubblewrap(library: Path, scratch: Path, hidden: list[Path]) -> list[str]:
+    """The start of a command that runs with only this view, and no network or other process."""
+    command = ["--unshare-all", "--new-session", "--cap-drop", "ALL"]
+    shown = [root for root in roots() if root.parts[1] != "dev"]
+    for path in [*shown, interpreter(), library]:
+        command += ["--ro-bind", str(path), str(path)]
+    for root in shown:
+        for path in hidden:
+            if path.is_relative_to(root.resolve()):
+                place = str(root / path.relative_to(root.resolve()))
+                cover = ["--tmpfs", place, "--remount-ro", place]
+                command += cover if path.is_dir() else ["--ro-bind", "/dev/null", place]
+    for device in ("/dev/null", "/dev/urandom"):
+        command += ["--dev-bind", device, device]
+    return [*command, "--bind", str(scratch), str(scratch), "--remount-ro", "/"]
+
+
+def interpreter() -> Path:
+    return Path(sys.executable).resolve()
