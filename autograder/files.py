@@ -46,3 +46,8 @@ def package_files(*patterns: str) -> dict[str, bytes]:
         for path in sorted(home.glob(pattern))
         if path.is_file() and "__pycache__" not in path.parts
     }
+
+
+def whole_library() -> dict[str, bytes]:
+    """Both packages, reference and all."""
+    return package_files("course_lib/**/*", "autograder/**/*")

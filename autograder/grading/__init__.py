@@ -1,0 +1,1 @@
+"""From a class's download to marks, feedback and a report."""

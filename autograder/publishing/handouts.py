@@ -9,9 +9,11 @@ from autograder.exercises import ASSIGNMENTS, Keys, solutions
 from autograder.files import package_files
 from course_lib import textbook
 
+MODULES = ["tree", "text", "language", "validation", "dataset", "datasets"]
+PLOTS = ["__init__", "style", "tree", "layout"]
 SHIPPED = [
-    *(f"course_lib/{name}.py" for name in "tree text language validation dataset datasets".split()),
-    *(f"course_lib/plots/{name}.py" for name in "__init__ style tree layout".split()),
+    *(f"course_lib/{name}.py" for name in MODULES),
+    *(f"course_lib/plots/{name}.py" for name in PLOTS),
     "course_lib/data/*",
     "course_lib/locale/*/*/*.mo",
     "autograder/__init__.py",

@@ -44,6 +44,10 @@ class Sandbox:
             **{"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MPLBACKEND": "Agg"},
         }
 
+    def is_alive(self) -> bool:
+        """Whether it can still start processes."""
+        return self.scratch.exists()
+
     def start(self, given: dict[str, bytes]) -> Process:
         """A new process, whose working folder holds only these files."""
         for path in self.scratch.iterdir():
@@ -123,6 +127,9 @@ class ConfinedSandbox(Sandbox):
                 start_new_session=True,
             )
         weakref.finalize(self, _dismiss, self.control, self.zygote)
+
+    def is_alive(self) -> bool:
+        return super().is_alive() and self.zygote.poll() is None
 
     def _spawn(self) -> Process:
         (their_in, our_out), (our_in, their_out) = os.pipe(), os.pipe()

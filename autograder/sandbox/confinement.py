@@ -25,7 +25,7 @@ SYSTEM_CALLS = """
     alarm setitimer getitimer pause nanosleep clock_nanosleep poll ppoll select pselect6
     clock_gettime clock_getres gettimeofday time times getrusage getrlimit getrandom uname sysinfo
     getpid getppid gettid getuid geteuid getgid getegid exit exit_group
-""".split()
+"""
 CLONE_THREAD = 0x10000
 PR_SET_PDEATHSIG = 1
 HARMLESS_FCNTL = (0, 1, 2, 3, 1030)  # duplicate a descriptor, read its flags, close it on exec
@@ -70,7 +70,7 @@ def _file_rules(readable: list[str], scratch: str) -> Ruleset:
 
 def _call_rules() -> Filter:
     rules = Filter(default=Action.ERRNO | errno.EPERM)
-    for name in SYSTEM_CALLS:
+    for name in SYSTEM_CALLS.split():
         with suppress(ValueError):  # Arm has no use for the older calls
             rules.allow(name)
     # Older Landlock lets a file that may only be read be emptied, by opening it with O_TRUNC.

@@ -14,7 +14,7 @@ import os
 import random
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from types import ModuleType
 from typing import Any, BinaryIO
 
@@ -99,12 +99,17 @@ class Inside:
                 return {"error": next(kind for kind in kinds if hasattr(builtins, kind))}
         return {"value": value, "generators": wire.encode(_generators(args, kwargs))}
 
-    def do_test(self, source: str, functions: list[str], values: Message) -> Message:
+    def do_test(
+        self, prelude: list[str], source: str, functions: list[str], values: Message
+    ) -> Message:
         """Run a test cell. As in a notebook, a last line that is an expression is its value."""
         with calling.quiet():
             try:
                 self.namespace |= {name: wire.decode(v, True) for name, v in values.items()}
                 self.namespace |= {name: self.remote(name) for name in functions}
+                for statement in prelude:
+                    with suppress(Exception):
+                        exec(statement, self.namespace)
                 body = ast.parse(source).body
                 last = body.pop() if body and isinstance(body[-1], ast.Expr) else None
                 exec(compile(ast.Module(body, []), "test", "exec"), self.namespace)

@@ -1,0 +1,105 @@
+"""The `treecourse` command: its arguments. The work is in `commands`."""
+
+import argparse
+import importlib
+import io
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+from autograder.errors import CourseError
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        prog="treecourse", description="A course on decision trees and random forests."
+    )
+    top.add_argument("--version", action="version", version=version("treecourse"))
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, purpose: str, *, marks: bool = False) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=purpose, description=purpose)
+        if marks:
+            sub.add_argument("assignment", metavar="ID", help="such as a2_gain")
+            sub.add_argument("--course", type=Path, default=Path(), help="default: this folder")
+        return sub
+
+    def sandbox_options(sub: argparse.ArgumentParser) -> None:
+        group = sub.add_mutually_exclusive_group()
+        kinds = ["best", "bubblewrap", "landlock"]
+        group.add_argument("--sandbox", choices=kinds, default="best", help="default: best")
+        group.add_argument(
+            "--no-sandbox",
+            dest="sandbox",
+            action="store_const",
+            const="none",
+            help="run students' code unconfined, with your own rights",
+        )
+
+    sub = command("start", "make your own copy of the course, and open it in JupyterLab")
+    sub.add_argument("folder", metavar="DIR", type=Path, nargs="?", help="default: my-course")
+    sub.add_argument("--lang", default="en", help="en, el or ru")
+    sub.add_argument("--no-launch", action="store_true", help="only make the copy")
+
+    sub = command("progress", "show which exercises pass, and what comes next")
+    sub.add_argument("folder", metavar="DIR", type=Path, nargs="?", help="default: my-course")
+
+    sub = command("init", "make an nbgrader course, with a handout for each assignment")
+    sub.add_argument("folder", metavar="COURSE", type=Path)
+    sub.add_argument("--lang", action="append", help="en, el or ru; repeat it for a mixed class")
+
+    sub = command("grade", "mark a class's work", marks=True)
+    sub.add_argument(
+        "download",
+        metavar="SUBMISSIONS",
+        type=Path,
+        nargs="?",
+        help="an LMS zip, a folder or a notebook; default: the course's submitted/",
+    )
+    sub.add_argument("--student", help="whose work a single notebook is")
+    sub.add_argument("--jobs", metavar="N", type=positive, help="default: one for each core")
+    sub.add_argument("--scheduler", metavar="ADDRESS", help="mark on this Dask cluster")
+    sandbox_options(sub)
+
+    sub = command("export", "write the marks, and bring the feedback up to date", marks=True)
+    sub.add_argument("-o", "--output", metavar="FILE", type=Path, required=True)
+    sub.add_argument(
+        "--sheet", metavar="LMS_FILE", type=Path, help="a Canvas or Moodle sheet to fill"
+    )
+    sub.add_argument("--column", help="the Canvas column to fill")
+    sub.add_argument("--overwrite", action="store_true", help="replace marks that the sheet has")
+    sub.add_argument("--force", action="store_true", help="replace FILE, whatever it holds")
+
+    sub = command("demo", "make a synthetic class and grade it")
+    sub.add_argument("folder", metavar="DIR", type=Path, nargs="?", default=Path("demo-course"))
+    sandbox_options(sub)
+
+    sub = command("book", "build the lessons as a static site")
+    sub.add_argument("folder", metavar="DIR", type=Path)
+
+    sub = command("gradescope", "write an autograder zip for Gradescope", marks=True)
+    sub.add_argument("-o", "--output", metavar="FILE", type=Path, help="default: in the course")
+    sandbox_options(sub)
+    return top
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Each command is a module with a `run` function, imported only when it is asked for."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a console may lack a student's alphabet
+    options = vars(parser().parse_args(arguments))
+    try:
+        module = importlib.import_module(f"autograder.commands.{options.pop('command')}")
+        return module.run(**options) or 0
+    except (CourseError, OSError) as error:
+        print(f"treecourse: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("treecourse: stopped. Run it again to go on.", file=sys.stderr)
+        return 130

@@ -1,0 +1,9 @@
+"""`treecourse book`."""
+
+from pathlib import Path
+
+from autograder.publishing.book import build_book
+
+
+def run(folder: Path) -> None:
+    print(f"Open {build_book(folder)}")

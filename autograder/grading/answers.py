@@ -1,0 +1,101 @@
+"""Finding a student's answers as text, and listing the repairs that their notebook needed."""
+
+from collections import Counter
+
+from autograder.cells import TEXT_STUB
+from autograder.grading.choosing import Work
+from autograder.grading.master import Item, Master, statements_of
+from autograder.grading.notebooks import Cell
+from autograder.grading.programs import CHECKER
+from autograder.grading.running import Runner
+from autograder.grading.statements import Statement, Unreadable
+
+MAX_REPAIRS = 30
+
+
+class HandedOut:
+    """The cells and statements that came with the notebook, in any language."""
+
+    def __init__(self, cells: list[Cell]) -> None:
+        self.texts = {_squeezed(cell.source) for cell in cells}
+        self.code = {s.source for c in cells if c.kind == "code" for s in statements_of(c)}
+
+    def holds(self, cell: Cell) -> bool:
+        return _squeezed(cell.source) in self.texts or not cell.source.strip()
+
+
+def written_answer(
+    item: Item, master: Master, work: Work, handed_out: HandedOut
+) -> tuple[str, str]:
+    """The text, and the repair that it took to find it, if any."""
+    cells, kind = work.notebook.cells, master.notebook.cells[item.cell - 1].kind
+    own = [cell for cell in cells if item.grade_id in (cell.grade_id, cell.id)]
+    found, repair = [cell for cell in own if not handed_out.holds(cell)], ""
+    if not found and kind != "code":
+        own = own or [cell for cell in cells if cell.source.strip() == TEXT_STUB]
+        beside = {cell.number + step for cell in own for step in (-1, 1)}
+        found = [
+            cell
+            for cell in cells
+            if cell.kind != "code"
+            and not handed_out.holds(cell)
+            and (not own or cell.number in beside)
+        ]
+        if found:
+            numbers = ", ".join(str(cell.number) for cell in found)
+            repair = f"The answer to {item.name} was taken from cell {numbers}."
+        elif not own:
+            repair = f"The cell for {item.name} is gone, and no other text was found."
+    texts = dict.fromkeys(cell.source.replace(TEXT_STUB, "").strip() for cell in found)
+    return "\n\n".join(texts), repair
+
+
+def cell_repairs(master: Master, work: Work) -> list[str]:
+    """What was wrong with the notebook's cells. The master's are used, so none of it matters."""
+    counts = Counter(cell.grade_id for cell in work.notebook.cells)
+    ids = [cell.grade_id for cell in master.notebook.cells if cell.grade_id]
+    repairs = [f"The cell {name} appears {counts[name]} times." for name in ids if counts[name] > 1]
+    if missing := [name for name in ids if not counts[name]]:
+        which = "All the graded cells" if missing == ids else f"The cells {', '.join(missing)}"
+        repairs.append(f"{which} were missing or had lost their metadata, and were put back.")
+    repairs += [
+        f"Cell {cell.number} is text, but was read as code." for cell in work.code.from_text
+    ]
+    for name in master.exercises:
+        cells = sorted({statement.cell for statement in work.code.answer(name)})
+        home = [cell.number for cell in work.notebook.cells if cell.grade_id == name]
+        if home and cells and cells != home:
+            repairs.append(f"{name} was found in cell {', '.join(map(str, cells))}.")
+    return repairs
+
+
+def code_repairs(
+    work: Work, run: set[Statement], runner: Runner, handed_out: HandedOut
+) -> list[str]:
+    """The lines that were left out or got past."""
+    repairs = [f"{_at(part)} is not Python: {part.error}." for part in work.code.unreadable]
+    repairs += [f"{_at(s)} raised {error}" for s, error in runner.errors.items()]
+    repairs += [f"{_at(s)} was skipped after a {why}." for s, why in runner.skipped.items()]
+    repairs += [
+        f"The name {name} had been overwritten, and was restored."
+        for name in sorted(runner.restored)
+    ]
+    left_out: dict[int, Statement] = {}
+    for statement in work.code.statements:
+        expected = statement.source in handed_out.code or statement.called & CHECKER
+        if statement not in run and statement.kind != "stub" and not expected:
+            left_out.setdefault(statement.cell, statement)
+    repairs += [
+        f"{_at(s)} was not run, as no answer needs it: {s.source.splitlines()[0][:80]}"
+        for s in left_out.values()
+    ]
+    more = len(repairs) - MAX_REPAIRS
+    return repairs[:MAX_REPAIRS] + [f"There were {more} more like these."] * (more > 0)
+
+
+def _at(part: Statement | Unreadable) -> str:
+    return f"Cell {part.cell}, line {part.line}," if part.cell else "The course's set-up"
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())

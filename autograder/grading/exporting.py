@@ -1,0 +1,59 @@
+"""`treecourse export`: the marks as plain CSV, or filled into the LMS's own sheet."""
+
+from pathlib import Path
+
+from autograder import files
+from autograder.course import Course
+from autograder.errors import CourseError
+from autograder.grading.master import Master
+from autograder.grading.records import digest
+from autograder.grading.standings import Standing
+from autograder.lms import Result
+
+
+def as_result(standing: Standing) -> Result:
+    notes = list(standing.reasons)
+    if standing.unmarked:
+        notes.append(f"written answer not marked yet: {', '.join(standing.unmarked)}")
+    if standing.days_late:
+        notes.append(f"days late: {standing.days_late}, points off: {standing.penalty:g}")
+    return Result(
+        standing.student,
+        standing.status,
+        standing.score,
+        standing.max_score,
+        {line.name: line.score for line in standing.items},
+        "; ".join(notes),
+        "\n".join(f"{line.name}: {line.comment}" for line in standing.items if line.comment),
+    )
+
+
+def warnings(course: Course, master: Master, standings: list[Standing]) -> list[str]:
+    """What the instructor should know before uploading."""
+    found = [
+        f"{s.student.name}: {s.status}: {'; '.join(s.reasons)}" for s in standings if s.reasons
+    ]
+    if waiting := [s.student.name for s in standings if s.unmarked]:
+        names = ", ".join(waiting[:5]) + ", ..." * (len(waiting) > 5)
+        found.append(
+            f"Written answers not marked yet, counted as 0 so far: {len(waiting)} ({names})"
+        )
+    if (late := sum(bool(s.days_late) for s in standings)) and not course.percent_per_day:
+        found.append(f"Late, with no penalty set in treecourse.toml: {late}")
+    known = {name for s in standings for name in (s.student.id, s.student.name)}
+    for name in course.extensions.get(master.name, {}).keys() - known:
+        found.append(f"treecourse.toml gives an extension to {name!r}, who has handed nothing in.")
+    return found
+
+
+def save(course: Course, path: Path, content: bytes, replaceable: bool) -> None:
+    """An earlier export may be replaced. Any other file may hold marks that were typed in."""
+    log = course.root / "records" / "exports.json"
+    ours = files.read_json(log) or []
+    held = path.read_bytes() if path.exists() else b""
+    if held not in (b"", content) and digest(held) not in ours and not replaceable:
+        raise CourseError(
+            f"{path} exists and is not an untouched export. Choose another name, or add --force"
+        )
+    files.write_json(log, sorted({*ours, digest(content)}))
+    files.write(path, content)

@@ -1,0 +1,105 @@
+"""What each student handed in, kept untouched, and how it was marked.
+
+records/ASSIGNMENT/STUDENT/receipt.json   who, when, and which files are the latest
+                           files/...      every file that they ever handed in
+                           marking.json   written last, so it says that the marking is whole
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from autograder import files
+from autograder.errors import CourseError
+from autograder.grading.paper import Marking, Upload
+from autograder.lms import Student, Submission
+
+MAX_FILES = 12  # for one student; notebooks come first
+MAX_BYTES = 100 * 2**20
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+@dataclass
+class Receipt:
+    student: Student
+    files: list[dict[str, str]]  # each has a name, and where it is stored or why it is not
+    submitted: str | None
+    late: bool
+    notes: list[str]
+    seen: dict[str, str] = field(default_factory=dict)  # what each download last held
+
+    @property
+    def digest(self) -> str:
+        return digest(json.dumps([self.files, self.submitted]).encode())
+
+
+@dataclass
+class Record:
+    folder: Path
+    receipt: Receipt
+
+    @classmethod
+    def read(cls, folder: Path) -> "Record | None":
+        data = files.read_json(folder / "receipt.json")
+        return data and cls(folder, Receipt(**{**data, "student": Student(**data["student"])}))
+
+    def uploads(self) -> list[Upload]:
+        return [
+            Upload(entry["name"], (self.folder / entry["stored"]).read_bytes())
+            if "stored" in entry
+            else Upload(entry["name"], problem=entry["problem"])
+            for entry in self.receipt.files
+        ]
+
+    def last_marking(self) -> tuple[Marking | None, str, str]:
+        """The marking, with the digest of the work and the fingerprint of the paper it was for."""
+        data = files.read_json(self.folder / "marking.json")
+        if data is None:
+            return None, "", ""
+        return Marking.from_dict(data["marking"]), data["work"], data["paper"]
+
+    def save_marking(self, marking: Marking, fingerprint: str) -> None:
+        data = {"work": self.receipt.digest, "paper": fingerprint, "marking": asdict(marking)}
+        files.write_json(self.folder / "marking.json", data)
+
+
+def all_records(folder: Path) -> Iterator[Record]:
+    for path in sorted(folder.glob("*/receipt.json")):
+        if record := Record.read(path.parent):
+            yield record
+
+
+def take_in(folder: Path, submission: Submission, source: str) -> str:
+    """Store a submission, unless we hold a later one. Returns a note if so."""
+    folder = folder / submission.student.id
+    stored, size = [], 0
+    for file in submission.files[:MAX_FILES]:
+        try:
+            content = file.read()
+            if (size := size + len(content)) > MAX_BYTES:
+                raise CourseError(f"the student's files come to more than {MAX_BYTES >> 20} MB")
+        except CourseError as error:
+            stored.append({"name": file.name, "problem": str(error)})
+            continue
+        suffix = re.search(r"(\.[A-Za-z0-9]{1,8})?$", file.name)
+        path = f"files/{digest(content)}{suffix[0] if suffix else ''}"
+        if not (folder / path).exists():
+            files.write(folder / path, content)
+        stored.append({"name": file.name, "stored": path})
+    time = submission.submitted.isoformat() if submission.submitted else None
+    new = Receipt(submission.student, stored, time, submission.late, submission.notes)
+    if held := Record.read(folder):
+        old = held.receipt
+        earlier = bool(old.submitted and time and time < old.submitted)
+        if new.digest != old.digest and (earlier or old.seen.get(source) == new.digest):
+            return f"{submission.student.name}: the course holds later work, which was kept."
+        new.seen = old.seen
+    new.seen = {**new.seen, source: new.digest}
+    files.write_json(folder / "receipt.json", asdict(new))
+    return ""

@@ -1,0 +1,119 @@
+"""Where each student stands now: the gradebook's marks, the grader's findings, and lateness."""
+
+import math
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from autograder.checking.judging import Verdict
+from autograder.course import Course
+from autograder.grading.gradebook import Entry, open_gradebook
+from autograder.grading.master import Item, Master
+from autograder.grading.paper import Marking
+from autograder.grading.records import Record, all_records
+from autograder.lms import Student, student_named
+
+
+@dataclass
+class Line:
+    """One item on one student's page."""
+
+    name: str
+    score: float | None  # None until a person has marked it
+    max_score: float
+    verdict: Verdict | None
+    written: bool
+    answer: str
+    overridden: bool
+    comment: str
+
+
+@dataclass
+class Standing:
+    student: Student
+    language: str
+    max_score: float
+    sandbox: str = ""
+    score: float | None = None
+    penalty: float = 0
+    days_late: int = 0
+    items: list[Line] = field(default_factory=list)
+    reasons: list[str] = field(default_factory=list)  # why it is not graded, or needs a look
+    repairs: list[str] = field(default_factory=list)
+
+    @property
+    def unmarked(self) -> list[str]:
+        return [line.name for line in self.items if line.score is None]
+
+    @property
+    def status(self) -> str:
+        if self.score is None:
+            return "not_graded"
+        return "needs_review" if self.reasons or self.unmarked else "graded"
+
+
+def standings(course: Course, master: Master) -> list[Standing]:
+    """Everybody who handed in, whether `treecourse grade` or stock nbgrader marked them."""
+    with open_gradebook(course, master) as book:
+        entries, due = book.entries(), course.due.get(master.name, book.due)
+    records = {r.receipt.student.id: r for r in all_records(course.records(master.name))}
+    extensions, found = dict(course.extensions.get(master.name, {})), []
+    for name in sorted({*entries, *records}):
+        record, entry = records.get(name), entries.get(name)
+        standing = _standing(name, master, record, entry)
+        granted = [extensions.pop(key) for key in {name, standing.student.name} & set(extensions)]
+        if entry and standing.score is not None:
+            extension = timedelta(days=max(granted)) if granted else entry.extension
+            standing.days_late = _days_late(
+                entry, bool(record and record.receipt.late), due, extension
+            )
+            share = standing.days_late * course.percent_per_day / 100
+            standing.penalty = round(min(share * standing.max_score, standing.score), 6)
+            standing.score = round(standing.score - standing.penalty, 6)
+        found.append(standing)
+    return found
+
+
+def _standing(name: str, master: Master, record: Record | None, entry: Entry | None) -> Standing:
+    student = record.receipt.student if record else student_named(name)
+    marking, work, _paper = record.last_marking() if record else (None, "", "")
+    marking = marking or Marking()
+    total = sum(item.points for item in master.items)
+    standing = Standing(student, marking.language, total, marking.sandbox)
+    if record:
+        standing.repairs = record.receipt.notes + marking.repairs
+    if record and work == record.receipt.digest and marking.problem:
+        standing.reasons = [marking.problem]
+    elif entry is None or (record and work != record.receipt.digest):
+        standing.reasons = ["grading did not get this far; run `treecourse grade` again"]
+    else:
+        standing.items = [_line(item, marking, entry) for item in master.items]
+        standing.score = sum(line.score or 0 for line in standing.items)
+        if entry.flagged:
+            standing.reasons = marking.concerns or ["flagged in the formgrader"]
+        else:
+            standing.repairs += marking.concerns
+    return standing
+
+
+def _line(item: Item, marking: Marking, entry: Entry) -> Line:
+    written = item.kind == "written" and item.grade_id in marking.answers
+    return Line(
+        item.name,
+        entry.scores.get(item.grade_id),
+        item.points,
+        marking.verdicts.get(item.grade_id),
+        written,
+        marking.answers[item.grade_id] if written else "",
+        item.grade_id in entry.by_hand and item.kind in ("exercise", "test"),
+        entry.comments.get(item.name, ""),
+    )
+
+
+def _days_late(
+    entry: Entry, marked_late: bool, due: datetime | None, extension: timedelta | None
+) -> int:
+    """Canvas says only that work is late. That counts as one day, which any extension excuses."""
+    if entry.submitted and due:
+        overdue = entry.submitted - due - (extension or timedelta())
+        return max(0, math.ceil(overdue / timedelta(days=1)))
+    return int(marked_late and not extension)

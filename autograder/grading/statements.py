@@ -1,0 +1,134 @@
+"""A cell as separate top-level statements, each with the names that it sets and uses."""
+
+import ast
+import re
+import symtable
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from autograder.grading.notebooks import Cell
+
+WRAPPING_MAGIC = re.compile(r"^\s*%%(time|timeit|capture|prun)\b.*|^%time +", re.M)
+NEW_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
+UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+
+
+@dataclass(frozen=True)
+class Statement:
+    source: str
+    cell: int  # 0 for the instructor's own
+    line: int
+    kind: str  # import, def, stub (a def left as it was handed out), constant or other
+    binds: frozenset[str]  # the global names that it sets, or sets a part of
+    uses: frozenset[str]  # those that it mentions, in function bodies too
+    called: frozenset[str]
+    declares: frozenset[str]  # those that a `global` line in it lets a function set
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """Lines that are not Python."""
+
+    source: str
+    cell: int
+    line: int
+    error: str
+
+
+def split_cell(cell: Cell) -> Iterator[Statement | Unreadable]:
+    """A slip in one statement does not take the rest of the cell with it."""
+    source = WRAPPING_MAGIC.sub("", cell.source)
+    try:
+        yield from _statements(source, cell.number, 1)
+        return
+    except UNPARSABLE:
+        source = _without_magics(source)
+    try:
+        yield from _statements(source, cell.number, 1)
+    except UNPARSABLE:
+        for line, chunk in _chunks(source):
+            try:
+                yield from _statements(chunk, cell.number, line)
+            except UNPARSABLE as error:
+                at = line + (getattr(error, "lineno", None) or 1) - 1
+                reason = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
+                yield Unreadable(chunk, cell.number, at, reason)
+
+
+def _without_magics(source: str) -> str:
+    """Plain Python, as IPython itself would make of the cell. Importing it takes a while."""
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return TransformerManager().transform_cell(source)
+    except Exception:
+        return source
+
+
+def _chunks(source: str) -> list[tuple[int, str]]:
+    """The text cut before each line that starts at the margin, with the lines' numbers."""
+    chunks: list[tuple[int, list[str]]] = []
+    for number, line in enumerate(source.split("\n"), start=1):
+        if not chunks or (NEW_STATEMENT.match(line) and not chunks[-1][1][-1].startswith("@")):
+            chunks.append((number, []))
+        chunks[-1][1].append(line)
+    return [(number, "\n".join(lines)) for number, lines in chunks]
+
+
+def _statements(source: str, cell: int, first_line: int) -> list[Statement]:
+    found = []
+    lines = source.split("\n")
+    with warnings.catch_warnings(action="ignore"):
+        for node in ast.parse(source).body:
+            start = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+            if isinstance(node, ast.Import | ast.ImportFrom):  # one name may be missing
+                module = "." * getattr(node, "level", 0) + (getattr(node, "module", "") or "")
+                prefix = f"from {module} " if module else ""
+                texts = [f"{prefix}import {ast.unparse(alias)}" for alias in node.names]
+            elif isinstance(node, ast.FunctionDef | ast.ClassDef):
+                texts = ["\n".join(lines[start - 1 : node.end_lineno])]
+            else:
+                texts = [ast.unparse(node)]
+            found += [_describe(text, cell, first_line + start - 1) for text in texts]
+    return found
+
+
+def _describe(source: str, cell: int, line: int) -> Statement:
+    node = ast.parse(source).body[0]
+    nodes = list(ast.walk(node))
+    tables = [symtable.symtable(source, "cell", "exec")]
+    for table in tables:
+        tables += table.get_children()
+    top, inner = tables[0].get_symbols(), [s for table in tables[1:] for s in table.get_symbols()]
+    binds = {symbol.get_name() for symbol in top if symbol.is_assigned() or symbol.is_imported()}
+    kind = _kind(node)
+    if kind == "other":
+        targets = [n for n in nodes if isinstance(n, ast.Attribute | ast.Subscript)]
+        changed = [_root(n) for n in targets if isinstance(n.ctx, ast.Store)]
+        binds |= {name for name in changed if name in tables[0].get_identifiers()}
+    if source.endswith("import *") or source.startswith("from __future__"):
+        binds = {"*"}
+    uses = {s.get_name() for s in [*top, *inner] if s.is_global() and s.is_referenced()}
+    called = {n.func.id for n in nodes if isinstance(n, ast.Call) and isinstance(n.func, ast.Name)}
+    declares = {name for n in nodes if isinstance(n, ast.Global) for name in n.names}
+    return Statement(source, cell, line, kind, *map(frozenset, (binds, uses, called, declares)))
+
+
+def _kind(node: ast.stmt) -> str:
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        return "import"
+    if isinstance(node, ast.FunctionDef) and not node.decorator_list:
+        body = [ast.unparse(part) for part in node.body[bool(ast.get_docstring(node)) :]]
+        return "stub" if body == ["raise NotImplementedError()"] else "def"
+    if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant):
+        return "constant" if all(isinstance(t, ast.Name) for t in node.targets) else "other"
+    return "other"
+
+
+def _root(node: ast.expr) -> str:
+    """The `a` of `a.b[0].c`."""
+    while isinstance(node, ast.Attribute | ast.Subscript):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else ""

@@ -1,0 +1,39 @@
+"""A course to try things on, and the command line as a user runs it."""
+
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+
+import pytest
+
+# As in an activated environment: nbgrader and Jupyter look for their commands by name.
+os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+
+
+def _treecourse(*arguments, status=0, **options):
+    command = [sys.executable, "-m", "autograder", *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+    assert done.returncode == status, done.stdout + done.stderr
+    assert "Traceback" not in done.stderr
+    return done.stdout + done.stderr
+
+
+@pytest.fixture(scope="session")
+def treecourse():
+    """Runs the command, checks its exit status, and returns all that it printed."""
+    return _treecourse
+
+
+@pytest.fixture(scope="session")
+def new_course(tmp_path_factory):
+    """Makes a fresh course each time it is called. All of them share one seed."""
+    template = tmp_path_factory.mktemp("template") / "course"
+    _treecourse("init", template)
+    return lambda: shutil.copytree(template, tmp_path_factory.mktemp("copy") / "μάθημα 1")
+
+
+@pytest.fixture
+def course(new_course):
+    return new_course()
