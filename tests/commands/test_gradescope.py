@@ -1,0 +1,196 @@
+"""The Gradescope zip, unpacked and run as Gradescope's specification says. Not the service."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from importlib.metadata import packages_distributions
+from pathlib import Path
+
+import pytest
+
+from autograder.publishing.synthetic import Pupil, solved, submission
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
+RIGHT = {
+    "hand_gain": 1,
+    "information_gain": 3,
+    "gini_decrease": 2,
+    "gain_ratio": 3,
+    "best_attribute": 3,
+}
+
+
+@pytest.fixture(scope="module")
+def built(new_course, treecourse):
+    """A course with its own time limit, and the zip made of it."""
+    course = new_course()
+    settings = course / "treecourse.toml"
+    settings.write_text(re.sub(r"seconds = \d+", "seconds = 1", settings.read_text()))
+    said = treecourse("gradescope", "a2_gain", "--course", course)
+    return course, course / "gradescope" / "a2_gain.zip", said
+
+
+def unpack(archive, folder):
+    with zipfile.ZipFile(archive) as opened:
+        for entry in opened.infolist():
+            Path(opened.extract(entry, folder)).chmod(entry.external_attr >> 16)
+    return folder
+
+
+@pytest.fixture
+def root(built, tmp_path):
+    """Laid out like /autograder."""
+    source = unpack(built[1], tmp_path / "βαθμός 1" / "source")
+    shutil.copy(source / "run_autograder", source.parent)
+    return source.parent
+
+
+def run(root, handed_in, script=None, **environment):
+    (root / "submission").mkdir(parents=True)
+    for name, content in handed_in.items():
+        (root / "submission" / name).parent.mkdir(exist_ok=True)
+        (root / "submission" / name).write_bytes(content)
+    done = subprocess.run(
+        [script or root / "run_autograder"],
+        env=os.environ | environment,
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode == 0, done.stderr
+    return json.loads((root / "results" / "results.json").read_bytes()), done
+
+
+def scores(results):
+    return {test["name"]: test["score"] for test in results["tests"] if "score" in test}
+
+
+def outputs(results):
+    return {test["name"]: test["output"] for test in results["tests"]}
+
+
+def with_hand_gain(body):
+    notebook = solved(1, Pupil())
+    [cell] = [cell for cell in notebook["cells"] if cell["id"] == "hand_gain"]
+    cell["source"] = f"def hand_gain():\n    {body}"
+    return {"a2_gain.ipynb": json.dumps(notebook).encode()}
+
+
+def test_the_zip_has_the_scripts_and_the_courses_limits(built):
+    with zipfile.ZipFile(built[1]) as archive:
+        for name in ("setup.sh", "run_autograder"):
+            assert archive.getinfo(name).external_attr >> 16 & 0o111 == 0o111
+            subprocess.run(["bash", "-n"], input=archive.read(name), check=True)
+        assert b"seconds = 1\n" in archive.read("course/treecourse.toml")
+    assert "points to 12." in built[2] and "why_ratio, worth 2" in built[2]
+
+
+def test_right_work_gets_full_marks_and_its_written_answer_is_left_to_a_person(root):
+    handed_in = {"work/hw (1).ipynb": submission(1, Pupil(writes=True)), "notes.txt": b"hello"}
+    results, done = run(root, handed_in)
+    assert (results["score"], scores(results)) == (12, RIGHT)
+    assert sum(test.get("max_score", 0) for test in results["tests"]) == 12
+    assert "(Synthetic answer.)" in outputs(results)["why_ratio"]
+    assert "Model answer" not in str(results)
+    assert results["output_format"] == results["test_output_format"] == "text"
+    assert re.search("Sandbox: .*seccomp", done.stdout)
+
+
+def test_mistakes_cost_their_own_points_and_are_explained_in_the_notebooks_language(root):
+    pupil = Pupil(["unguarded", "endless loop"], language="ru")
+    results, _done = run(root, {"a2_gain.ipynb": submission(2, pupil)})
+    assert (results["score"], scores(results)) == (
+        8,
+        RIGHT | {"gain_ratio": 2, "best_attribute": 0},
+    )
+    assert "ZeroDivisionError" in outputs(results)["gain_ratio"]
+    assert all(re.search("[а-я]{4}", text) for text in outputs(results).values())
+
+
+def test_no_hidden_case_comes_out(root):
+    notebook = solved(1, Pupil())
+    [cell] = [cell for cell in notebook["cells"] if cell["id"] == "gini_decrease"]
+    cell["source"] += (
+        "\nright = gini_decrease\n"
+        "def gini_decrease(parent, children):\n"
+        "    if len(parent) > 7:  # longer than any visible case\n"
+        "        print('LEAK' + 'ED', parent)\n"
+        "        raise ValueError('LEAK' + 'ED')\n"
+        "    return right(parent, children)"
+    )
+    results, _done = run(root, {"a2_gain.ipynb": json.dumps(notebook).encode()})
+    assert scores(results)["gini_decrease"] < 2
+    assert "LEAKED" not in str(results)
+
+
+def test_the_students_code_cannot_read_the_source_folder(root):
+    secret = root / "source" / "course" / "source" / "a2_gain" / "a2_gain.ipynb"
+    assert "return 0.204" in secret.read_text("utf-8")
+    results, _done = run(root, with_hand_gain(f"return open({str(secret)!r}).read() and 0.204"))
+    assert scores(results) == RIGHT | {"hand_gain": 0}
+    assert re.search("PermissionError|FileNotFoundError", outputs(results)["hand_gain"])
+
+
+@pytest.mark.parametrize(
+    ("handed_in", "cause"),
+    [
+        ({"a2_gain.ipynb": submission(1, Pupil(damage="truncated"))}, "cut short"),
+        ({"a1.ipynb": submission(1, Pupil(damage="wrong assignment"))}, "a1_impurity"),
+        ({}, "no file"),
+    ],
+    ids=["truncated", "wrong assignment", "nothing"],
+)
+def test_what_cannot_be_read_has_a_cause_and_no_score(root, handed_in, cause):
+    results, done = run(root, handed_in)
+    assert cause in results["output"] and cause in done.stdout
+    assert not {"score", "tests"} & results.keys()
+
+
+def test_it_runs_from_any_folder_on_its_own_code_and_its_stated_requirements(built, tmp_path):
+    source, root = unpack(built[1], tmp_path / "unpacked"), tmp_path / "elsewhere"
+    results, done = run(
+        root,
+        {"a2_gain.ipynb": submission(1, Pupil())},
+        source / "run_autograder",
+        AUTOGRADER_ROOT=str(root),
+        PYTHONVERBOSE="1",
+    )
+    assert scores(results) == RIGHT
+    for package in ("autograder", "course_lib", "course_notebooks"):
+        assert f"{source / package}/__init__.py" in done.stderr
+    ours = done.stderr[done.stderr.index("import 'autograder'") :]
+    imported, owners = re.findall(r"^import '(\w+)", ours, re.M), packages_distributions()
+    used = {owner.lower() for module in imported for owner in owners.get(module, [])}
+    stated = re.findall(r"^\w+", (source / "requirements.txt").read_text(), re.M)
+    assert "numpy" in used
+    assert used <= {*stated, "treecourse", "typing_extensions"}
+
+
+def test_with_no_confinement_it_refuses_unless_built_without_a_sandbox(built, treecourse, tmp_path):
+    tools = tmp_path / "tools"  # a PATH that has no bwrap
+    tools.mkdir()
+    (tools / "dirname").symlink_to(shutil.which("dirname"))
+    (tools / "python3").write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@"\n')
+    (tools / "python3").chmod(0o755)
+    archive, ran = tmp_path / "a.zip", tmp_path / "ran"
+    handed_in = with_hand_gain(f"return open({str(ran)!r}, 'w') and 0.204")
+    command = ["gradescope", "a2_gain", "--course", built[0], "-o", archive]
+
+    treecourse(*command, "--sandbox", "bubblewrap")
+    results, _done = run(unpack(archive, tmp_path / "strict"), handed_in, PATH=str(tools))
+    assert "cannot be confined" in results["output"] and "--no-sandbox" in results["output"]
+    assert "score" not in results and not ran.exists()
+
+    assert "forge" in treecourse(*command, "--no-sandbox")
+    results, _done = run(unpack(archive, tmp_path / "open"), handed_in, PATH=str(tools))
+    assert results["score"] == 12 and ran.exists()
+
+
+def test_another_file_is_not_overwritten(built, treecourse, tmp_path):
+    mine = tmp_path / "mine.zip"
+    mine.write_text("mine")
+    said = treecourse("gradescope", "a2_gain", "--course", built[0], "-o", mine, status=1)
+    assert "exists" in said and mine.read_text() == "mine"
