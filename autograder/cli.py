@@ -3,7 +3,9 @@
 import argparse
 import importlib
 import io
+import os
 import sys
+import sysconfig
 from importlib.metadata import version
 from pathlib import Path
 
@@ -93,6 +95,8 @@ def main(arguments: list[str] | None = None) -> int:
     """Each command is a module with a `run` function, imported only when it is asked for."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a console may lack a student's alphabet
+    # The environment may not be activated, but nbgrader and Jupyter run its commands by name.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     options = vars(parser().parse_args(arguments))
     try:
         module = importlib.import_module(f"autograder.commands.{options.pop('command')}")

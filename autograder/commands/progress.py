@@ -1,5 +1,6 @@
 """`treecourse progress`: the learner's own code, on the visible cases."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -48,5 +49,6 @@ def run(folder: Path | None) -> None:
 def _paper(name: str) -> Paper:
     content = replace(syllabus(name), library=whole_library())
     items = [Item("exercise", e, f"test_{e}", 1, 0) for e in content.assignments[name]]
-    master = Master(name, {}, read_notebook(content.handed_out[0]), items, [])
+    blank = content.handed_out[0]
+    master = Master(name, json.loads(blank), read_notebook(blank), items, [])
     return Paper(master, content, {}, LIMITS, "none", [], "")

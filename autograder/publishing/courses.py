@@ -1,9 +1,7 @@
 """`treecourse init`: an nbgrader course with its source, release, gradebook and handouts."""
 
 import logging
-import os
 import secrets
-import sysconfig
 from pathlib import Path
 
 import nbformat
@@ -64,10 +62,6 @@ def init_course(root: Path, languages: list[str]) -> Course:
 
 
 def _generate(root: Path, name: str) -> None:
-    # nbgrader runs `alembic` by name, and this environment may never have been activated.
-    scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")
-    if scripts not in path.split(os.pathsep):
-        os.environ["PATH"] = os.pathsep.join([scripts, path])
     folder = CourseDirectory(root=str(root.resolve()), assignment_id=name, course_id=COURSE_ID)
     log = logging.Logger("nbgrader", logging.ERROR)
     try:

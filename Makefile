@@ -1,0 +1,33 @@
+# Each target makes a private environment in .venv first, if there is none.
+PYTHON ?= python3
+BIN = .venv/bin
+
+.PHONY: start demo book test lint benchmark
+
+start: .venv/base.installed  ## open your own copy of the course; make start ARGS="--lang el"
+	$(BIN)/treecourse start $(ARGS)
+
+demo: .venv/base.installed  ## grade a synthetic class
+	$(BIN)/treecourse demo $(ARGS)
+
+book: .venv/book.installed  ## build the lessons as a site, in site/
+	$(BIN)/treecourse book site
+
+test: .venv/test.installed
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+lint: .venv/test.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+benchmark: .venv/test.installed
+	$(BIN)/python tests/benchmarks/run_all.py
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Python 3.11 or newer is needed: make PYTHON=python3.12 ...")'
+	$(PYTHON) -m venv .venv || { rm -f $@; exit 1; }
+
+.venv/%.installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --editable "$(if $(filter base,$*),.,.[$*])"
+	touch $@

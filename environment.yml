@@ -1,0 +1,21 @@
+# From this folder: conda env create -f environment.yml && conda activate treecourse
+name: treecourse
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - babel>=2.14
+  - filelock>=3.13
+  - ipywidgets>=8.1
+  - jinja2>=3.1
+  - jupyterlab>=4.6
+  - jupytext>=1.16
+  - matplotlib-base>=3.9
+  - nbgrader>=0.9.5,<0.10
+  - numpy>=2.0
+  - psutil>=5.9
+  - tqdm>=4.66
+  - pip
+  - pip:
+      - .

@@ -1,0 +1,165 @@
+"""Real nbgrader, on a course that `treecourse init` made."""
+
+import csv
+import json
+import re
+import shutil
+import subprocess
+
+import pytest
+from nbgrader.api import Gradebook
+
+from autograder.cells import earned
+
+# Each notebook's points, added up by hand, less the 2 for its written answer.
+AUTOMATIC = {"a1_impurity": 8, "a2_gain": 12, "a3_trees": 18, "a4_pruning": 13, "a5_forest": 16}
+WARNS = """
+def entropy(labels):
+    import sys, warnings
+    warnings.warn("careful")
+    print("thinking", file=sys.stderr)
+    p = np.append(np.unique(labels, return_counts=True)[1], 0) / len(labels)
+    return -np.nansum(p * np.log2(p))
+"""
+WRONG = {  # the exercise, its points, a wrong answer, and the share that it earns
+    "a1_impurity": (
+        "gini",
+        3,
+        "def gini(labels):\n    p = sum(labels) / len(labels)\n    return 2 * p * (1 - p)",
+        1 / 4,
+    ),
+    "a2_gain": (
+        "information_gain",
+        3,
+        "def information_gain(p, c):\n    return entropy(p) - np.mean([entropy(k) for k in c])",
+        0,
+    ),
+    "a5_forest": (
+        "bootstrap_indices",
+        1,
+        "def bootstrap_indices(n, rng):\n    return rng.permutation(n)",
+        0,
+    ),
+}
+
+
+def nbgrader(course, *arguments):
+    done = subprocess.run(
+        ["nbgrader", *arguments], cwd=course, capture_output=True, encoding="utf-8"
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def hand_in(course, student, name, solved=True, **answers):
+    """The released notebook, with the model solutions or these answers typed into it."""
+    source = json.loads((course / "source" / name / f"{name}.ipynb").read_bytes())
+    notebook = json.loads((course / "release" / name / f"{name}.ipynb").read_bytes())
+    for cell, model in zip(notebook["cells"], source["cells"]):
+        role = cell["metadata"].get("nbgrader", {})
+        if solved and role.get("solution") and cell["cell_type"] == "code":
+            cell["source"] = answers.get(role["grade_id"], model["source"])
+    path = course / "submitted" / student / name / f"{name}.ipynb"
+    path.parent.mkdir(parents=True)
+    path.write_text(json.dumps(notebook))
+    return path
+
+
+@pytest.fixture(scope="module")
+def graded(new_course):
+    course = new_course()
+    for name in AUTOMATIC:
+        hand_in(course, "model", name)
+        hand_in(course, "untouched", name, solved=False)
+    for name, (exercise, _points, code, _share) in WRONG.items():
+        hand_in(course, "wrong", name, **{exercise: code})
+    folder = hand_in(course, "warns", "a1_impurity", entropy=WARNS).parent
+    shutil.unpack_archive(course / "handouts" / "a1_impurity.zip", course / "unpacked")
+    for package in ("course_lib", "autograder"):  # the whole handout folder was handed in
+        shutil.copytree(course / "unpacked" / "a1_impurity" / package, folder / package)
+    for name in AUTOMATIC:
+        nbgrader(course, "autograde", name)
+    nbgrader(course, "export", "--to", "grades.csv")
+    return course
+
+
+def scores(course):
+    with (course / "grades.csv").open() as file:
+        return {(r["student_id"], r["assignment"]): float(r["score"]) for r in csv.DictReader(file)}
+
+
+@pytest.mark.parametrize("name", AUTOMATIC)
+def test_model_gets_everything_and_untouched_nothing(graded, name):
+    assert scores(graded)["model", name] == AUTOMATIC[name]
+    assert scores(graded)["untouched", name] == 0
+
+
+def test_right_answer_that_warns_gets_everything(graded):
+    assert scores(graded)["warns", "a1_impurity"] == 8
+
+
+@pytest.mark.parametrize("name", WRONG)
+def test_wrong_answer_loses_only_its_own_points(graded, name):
+    exercise, points, _code, share = WRONG[name]
+    assert scores(graded)["wrong", name] == AUTOMATIC[name] - points * (1 - share)
+    with Gradebook(f"sqlite:///{graded / 'gradebook.db'}") as gradebook:
+        assert gradebook.find_grade(f"test_{exercise}", name, name, "wrong").score == points * share
+
+
+def outputs(course, student, name):
+    notebook = json.loads((course / "autograded" / student / name / f"{name}.ipynb").read_bytes())
+    return [cell["outputs"] for cell in notebook["cells"] if cell["cell_type"] == "code"]
+
+
+@pytest.mark.parametrize("name", AUTOMATIC)
+def test_no_cell_ends_in_a_traceback(graded, name):
+    for student in ("model", "untouched"):
+        cells = outputs(graded, student, name)
+        assert cells[-1]
+        assert not [o for cell in cells for o in cell if o["output_type"] == "error"]
+
+
+def printed_numbers(course, name):
+    text = "".join("".join(o.get("text", "")) for o in outputs(course, "model", name)[-1])
+    return [float(number) for number in re.findall(r"\d+(?:\.\d+)?", text)]
+
+
+def test_last_cells_bear_out_their_closing_sentences(graded):
+    h1, g1, h2, g2, h3, g3 = printed_numbers(graded, "a1_impurity")
+    assert h2 > h1 > h3 == 0 == g3 < g1 < g2
+    island, island_ratio, sex, sex_ratio, row, row_ratio = printed_numbers(graded, "a2_gain")
+    assert row > island > sex and island_ratio > row_ratio > sex_ratio
+    full_leaves, full, pruned_leaves, pruned = printed_numbers(graded, "a4_pruning")
+    assert pruned_leaves < full_leaves and pruned > full
+    tree, forest, _out_of_bag = printed_numbers(graded, "a5_forest")
+    assert forest > tree
+
+
+def test_feedback_names_the_mistake_and_hides_the_seed(graded):
+    nbgrader(graded, "generate_feedback", "a2_gain", "--student", "wrong")
+    page = (graded / "feedback/wrong/a2_gain/a2_gain.html").read_text(encoding="utf-8")
+    seed = re.search(r"seed=(\d+)", (graded / "source/a2_gain/a2_gain.ipynb").read_text())[1]
+    assert "That counts every child equally" in page
+    assert "judged with a right one behind it" in page
+    assert seed not in page and "HIDDEN" not in page
+
+
+def test_validate(graded):
+    assert "Success" in nbgrader(graded, "validate", "source/a1_impurity/a1_impurity.ipynb")
+    assert "not started" in nbgrader(graded, "validate", "release/a1_impurity/a1_impurity.ipynb")
+
+
+def test_treecourse_export_reads_what_stock_nbgrader_marked(graded, treecourse):
+    treecourse("export", "a1_impurity", "--course", graded, "-o", graded / "ours.csv")
+    with (graded / "ours.csv").open(encoding="utf-8-sig") as file:
+        found = {row["student"]: float(row["score"]) for row in csv.DictReader(file)}
+    assert found == {"model": 8, "untouched": 0, "warns": 8, "wrong": 5.75}
+
+
+@pytest.mark.parametrize(
+    ("shown", "points"),
+    [("False", 0), ("np.False_", 0), ("np.float64(0.0)", 0), ("np.float64(1.5)", 1.5), ("True", 2),
+     ("np.True_", 2), ("", 2), ("'ok'", 2), ("7", 2), ("-1", 0), ("nan", 0)],
+)  # fmt: skip
+def test_what_a_cells_value_earns(shown, points):
+    assert earned(shown, 2) == points
