@@ -1,16 +1,25 @@
 """Where submissions are marked: in processes on this machine, or on a Dask cluster."""
 
+import hashlib
+import logging
 import multiprocessing
 import os
 import signal
+import socket
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache, partial
 from typing import Any
 
+from autograder import files
 from autograder.errors import CourseError
+
+CONNECT_SECONDS = 10
+WORKER_SECONDS = 60  # for the cluster's first worker to appear
+SAME_CODE = "the cluster needs the same treecourse as this machine"
 
 
 class LocalWorkers:
@@ -54,19 +63,54 @@ class ClusterWorkers:
             from distributed import Client
         except ImportError:
             raise CourseError('--scheduler needs Dask: run pip install ".[cluster]"') from None
-        try:
-            self.client = Client(address, timeout=15, set_as_default=False)
-            self.client.wait_for_workers(1, timeout=60)
-        except (OSError, ValueError) as error:
-            raise CourseError(f"no Dask scheduler with workers at {address}: {error}") from None
-        self.count = len(self.client.nthreads())
+        for name in ("distributed", "distributed.client"):  # they log a lost link as a traceback
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+        self.address = address
+        with ExitStack() as on_failure:
+            try:
+                self.client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+                on_failure.callback(self.close)
+                self.client.wait_for_workers(1, timeout=WORKER_SECONDS)
+            except (OSError, ValueError) as error:
+                raise CourseError(f"no Dask scheduler with workers at {address}: {error}") from None
+            self._require_our_code()
+            on_failure.pop_all()
+        self.count = max(1, len(self.client.nthreads()))
         self.executor = self.client.get_executor(pure=False)
 
+    def _require_our_code(self) -> None:
+        try:
+            self.client.run_on_scheduler(code_version)
+            versions = self.client.run(code_version)
+        except Exception as error:  # Dask passes on a failed import as a plain Exception
+            raise CourseError(f"{SAME_CODE}: {error}") from None
+        if others := [worker for worker, found in versions.items() if found != code_version()]:
+            raise CourseError(f"{SAME_CODE}, and it differs on {', '.join(others)}")
+
     def submit(self, job: Callable[..., Any], *args: Any) -> Future[Any]:
-        return self.executor.submit(job, *args)
+        if self.client.status != "running":
+            raise CourseError(f"the scheduler at {self.address} has gone. Run it again to go on")
+        # As a partial, so that Dask does not search the arguments for tasks.
+        return self.executor.submit(_on_our_code, code_version(), partial(job, *args))
 
     def close(self) -> None:
         self.client.close()
+
+
+@cache
+def code_version() -> str:
+    """Other code may give other marks, whatever its version number says."""
+    code = files.package_files("course_lib/**/*.py", "autograder/**/*.py")
+    return hashlib.sha256(
+        b"".join(b"".join(code[name].splitlines()) for name in sorted(code))
+    ).hexdigest()
+
+
+def _on_our_code(version: str, job: Callable[[], Any]) -> Any:
+    """A worker may join after the start."""
+    if version != code_version():
+        raise CourseError(f"{SAME_CODE}, and it differs on {socket.gethostname()}")
+    return job()
 
 
 Workers = LocalWorkers | ClusterWorkers
