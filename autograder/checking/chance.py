@@ -60,21 +60,21 @@ class Bootstrap(Expectation):
         n, draws = self.n, self.n * len(values)
         distinct = sum(len(set(value)) for value in values)
         expected = draws * (1 - (1 - 1 / n) ** n)
-        off = abs(distinct - expected) > math.sqrt(draws * EVIDENCE / 2)  # McDiarmid's bound
         if n > 1 and distinct < draws and all(value == values[0] for value in values):
             return all_alike(values)
-        if off:
+        counts = Counter(row for value in values for row in value)
+        if set(counts) == set(range(n - 1)) and not plausible(0, draws, 1 / n):
+            return uneven(_("Row {row}").format(row=n - 1), 0, draws, 1 / n, "last left out")
+        if abs(distinct - expected) > math.sqrt(draws * EVIDENCE / 2):  # McDiarmid's bound
             text = _("A sample holds {got} different rows on average; about {expected} is normal.")
             means = {"got": distinct / len(values), "expected": expected / len(values)}
             return Fault(
                 text.format(**{name: show(mean, 1) for name, mean in means.items()}),
                 "no replacement" if distinct == draws else "",
             )
-        counts = Counter(row for value in values for row in value)
-        for row in reversed(range(n)):
+        for row in range(n):
             if not plausible(counts[row], draws, 1 / n):
-                symptom = "last left out" if set(counts) == set(range(n - 1)) else ""
-                return uneven(_("Row {row}").format(row=row), counts[row], draws, 1 / n, symptom)
+                return uneven(_("Row {row}").format(row=row), counts[row], draws, 1 / n)
         return None
 
 
@@ -106,14 +106,15 @@ class Subset(Expectation):
 
 @dataclass(frozen=True)
 class Repeatable(Expectation):
-    """The last value comes from a second generator with the same seed, so it equals the first."""
+    """The last values come from a second generator with the same seed, so they equal the first."""
 
     inner: Expectation
+    repeats: int
 
     def fault(self, values: list[Any]) -> Fault | None:
-        if fault := self.inner.fault(values[:-1]):
+        if fault := self.inner.fault(values[: -self.repeats]):
             return fault
-        if values[-1] != values[0]:
+        if values[-self.repeats :] != values[: self.repeats]:
             text = _("Two generators with the same seed gave different results.")
             return Fault(text, "other generator")
         return None

@@ -10,6 +10,7 @@ from autograder.checking.showing import show
 from autograder.language import _
 
 TOLERANCE = 1e-5  # passes an epsilon of 1e-6 inside a log; fails rounding to three places
+LARGE = 4  # past this the tolerance grows with the value, as float32's errors do
 
 
 class Fault(NamedTuple):
@@ -27,6 +28,10 @@ class Expectation:
 
     def describe(self) -> str:
         raise NotImplementedError
+
+    def examples(self) -> list[Any]:
+        """Accepted values that another case might well accept too."""
+        return []
 
     def fault(self, values: list[Any]) -> Fault | None:
         """What is wrong with the values that the case's calls returned, if anything."""
@@ -68,7 +73,11 @@ class Number(Expectation):
     def accepts(self, value: Any) -> bool:
         if not math.isfinite(self.value):  # only a mistake's result is ever NaN or infinite
             return isinstance(value, float) and not math.isfinite(value)
-        return is_number(value) and abs(value - self.value) <= self.tolerance
+        allowed = self.tolerance * max(1, abs(self.value) / LARGE)
+        return is_number(value) and abs(value - self.value) <= allowed
+
+    def examples(self) -> list[Any]:
+        return [self.value]
 
     def fault(self, values: list[Any]) -> Fault | None:
         if self.accepts(values[0]):
@@ -107,6 +116,9 @@ class OneOf(Expectation):
 
     def accepts(self, value: Any) -> bool:
         return None in self.options if value is None else is_among(value, self.options)
+
+    def examples(self) -> list[Any]:
+        return list(self.options)
 
     def describe(self) -> str:
         return either([show(option) for option in self.options])
@@ -168,6 +180,9 @@ class Threshold(Expectation):
     def accepts(self, value: Any) -> bool:
         return any(gap.holds(0, value) for gap in self.gaps) if self.gaps else value is None
 
+    def examples(self) -> list[Any]:
+        return [gap.low for gap in self.gaps] or [None]
+
     def describe(self) -> str:
         return either([show(gap.middle) for gap in self.gaps]) or "None"
 
@@ -183,6 +198,9 @@ class ColumnAndThreshold(Expectation):
             return value is None
         is_pair = isinstance(value, list | tuple) and len(value) == 2
         return is_pair and any(gap.holds(*value) for gap in self.gaps)
+
+    def examples(self) -> list[Any]:
+        return [(gap.column, gap.low) for gap in self.gaps] or [None]
 
     def describe(self) -> str:
         return either([show((gap.column, gap.middle)) for gap in self.gaps]) or "None"

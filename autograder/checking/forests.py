@@ -17,9 +17,12 @@ class RandomTrees(Expectation):
     """Trees whose every question is the best among m columns drawn afresh."""
 
     m: int
+    n_columns: int
     possible: Tree  # every tree that some draws lead to
     greedy: Tree  # the trees that come of not drawing at all
-    root_chances: tuple[float, ...]  # for each column; empty when ties leave it open
+    chances: tuple[
+        tuple[float, ...], ...
+    ]  # at each spot, for each column; () if ties leave it open
     needs_more_than_m: bool  # nearly every right tree asks about more than m columns
 
     def fault(self, values: list[Any]) -> Fault | None:
@@ -28,20 +31,36 @@ class RandomTrees(Expectation):
             return fault
         columns = [asked(tree) for tree in values]
         roots = Counter(used[0] for used in columns if used)
+        alike = all(tree == values[0] for tree in values)
+        first_m_only = bool(roots) and all(c < self.m for used in columns for c in used)
+        positions = "positions" if first_m_only and not alike else ""
         if fault:
-            only_positions = bool(roots) and max(c for used in columns for c in used) < self.m
-            return Fault(fault.text, "positions" * only_positions)
-        should_vary = 0 < max(self.root_chances, default=0) < 1
-        if should_vary and len(roots) == 1 and not any(self.greedy.fault([t]) for t in values):
+            return Fault(fault.text, "all drawn" if self.m == self.n_columns else positions)
+        should_vary = 0 < max(self.chances[-1], default=0) < 1
+        if should_vary and alike:
+            if self.greedy.fault(values):
+                return all_alike(values)
             text = _("All {trees} trees ask the best question of all at every node.")
             return Fault(text.format(trees=len(values)), "no draw")
         if self.needs_more_than_m and len(roots) > 1 and max(map(len, map(set, columns))) <= self.m:
             text = _("None of {trees} trees asks about more than m = {m} different columns.")
             return Fault(text.format(trees=len(values), m=self.m), "per tree")
-        for column, chance in enumerate(self.root_chances):
+        for column, chance in enumerate(self.chances[-1]):
             if not plausible(roots[column], len(values), chance):
                 what = _("Column {column} at the root").format(column=column)
-                return uneven(what, roots[column], len(values), chance)
+                return uneven(what, roots[column], len(values), chance, positions)
+        return self._uneven_below(values)
+
+    def _uneven_below(self, trees: list[Any]) -> Fault | None:
+        """Among the trees that get to a spot, each column must come up as often as it is due."""
+        choices: dict[int, list[int | None]] = {}
+        for tree in trees:
+            for at, node in self.possible.visits(tree)[1:]:
+                choices.setdefault(at, []).append(getattr(node, "column", None))
+        for at, columns in choices.items():
+            for column, chance in enumerate(self.chances[at]):
+                if not plausible(columns.count(column), len(columns), chance):
+                    return Fault(_("These trees did not draw m columns at each split."))
         return None
 
 
@@ -68,6 +87,9 @@ class Forest(Expectation):
             if alike and samples[0] != list(range(len(self.y))):
                 return all_alike(samples, "one tree")
         pairs = [pair for forest in values for pair in forest]
+        repeats_rows = any(len(set(map(repr, rows))) < len(rows) for _tree, rows in pairs)
+        if repeats_rows and all(forest == values[0] for forest in values):
+            return all_alike(values)
         if fault := Bootstrap(len(self.y)).fault([indices for _tree, indices in pairs]):
             return fault
         for tree, indices in pairs:
@@ -134,5 +156,7 @@ class Drops(Expectation):
                 if not plausible(counts[drop], len(values), chance):
                     what = _("A drop of {drop} for column {column}")
                     what = what.format(drop=show(drop), column=column)
-                    return uneven(what, counts[drop], len(values), chance)
+                    symptom = "identical" if any(values[0]) else "no drop"
+                    alike = all(value == values[0] for value in values)
+                    return uneven(what, counts[drop], len(values), chance, symptom * alike)
         return None

@@ -42,31 +42,37 @@ class Judge:
 
     def __init__(self, keys: KeyRing, run: Runner, defined: Callable[[str], bool]) -> None:
         self.keys, self.run, self.defined = keys, run, defined
-        self.first_tries: dict[str, tuple[Verdict, list[Outcome]]] = {}
+        self.verdicts: dict[str, Verdict] = {}
 
     def verdict(self, name: str) -> Verdict:
         """Judge the function as it stands; if that fails, once more with right helpers."""
-        key = self.keys.key(name)
-        verdict, outcomes = self._first_try(name)
+        if name not in self.verdicts:
+            self.verdicts[name] = self._reach_verdict(self.keys.key(name))
+        return self.verdicts[name]
+
+    def _reach_verdict(self, key: Key) -> Verdict:
+        outcomes = self.run(key, {})
+        verdict = judge(key, outcomes)
         if verdict.state in ("passed", "missing", "borrowed"):
             return verdict
-        wrong = [h for h in key.helpers if self.defined(h) and self._first_try(h)[0].credit < 1]
+        wrong = [h for h in key.helpers if self.defined(h) and self.verdict(h).credit < 1]
         sources = {helper: source for helper in wrong if (source := self.keys.stand_in(helper))}
         if sources:
             new_outcomes = self.run(key, sources)
             second = judge(key, new_outcomes)
-            if repr(new_outcomes) != repr(outcomes) and second.credit >= verdict.credit:
+            # A helper of the student's own design may share a name. Replacing that one crashes.
+            no_worse = (second.credit, _ran(new_outcomes)) >= (verdict.credit, _ran(outcomes))
+            if no_worse and repr(new_outcomes) != repr(outcomes):
                 verdict = second
                 verdict.stood_in = list(sources)
         if verdict.credit < 1:
             verdict.suspects = [helper for helper in wrong if helper not in sources]
         return verdict
 
-    def _first_try(self, name: str) -> tuple[Verdict, list[Outcome]]:
-        if name not in self.first_tries:
-            outcomes = self.run(self.keys.key(name), {})
-            self.first_tries[name] = judge(self.keys.key(name), outcomes), outcomes
-        return self.first_tries[name]
+
+def _ran(outcomes: list[Outcome]) -> bool:
+    """Whether the function got to its end on any case."""
+    return any(not outcome.trouble for outcome in outcomes)
 
 
 def judge(key: Key, outcomes: list[Outcome]) -> Verdict:
@@ -106,12 +112,13 @@ def _fits(mistake: Mistake, outcomes: list[Outcome], failed: list[tuple[Case, Ou
     """A mistake is named only if it accounts for every case."""
     if not mistake.symptom:
         return all(result.fits(outcome) for result, outcome in zip(mistake.results, outcomes))
-    return all(_symptom(case, outcome) == mistake.symptom for case, outcome in failed)
+    symptoms = {_symptom(case, outcome) for case, outcome in failed}
+    return symptoms - set(mistake.alongside) == {mistake.symptom}
 
 
 def _symptom(case: Case, outcome: Outcome) -> str:
     if outcome.trouble:
-        return "leak" if outcome.trouble == "endless" else ""  # a tree that contains itself
+        return outcome.error or outcome.trouble
     fault = case.expect.fault(outcome.values)
     return fault.symptom if fault else ""
 

@@ -34,6 +34,7 @@ class Mistake:
     section: Section
     results: tuple[Expectation, ...] = ()
     symptom: str = ""
+    alongside: tuple[str, ...] = ()  # symptoms and exceptions that it may cause on other cases
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,20 @@
 """Running cases in this very process, as a notebook does, with a stop for endless loops."""
 
 import ctypes
+import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import FrameType
+from typing import Any
 
 from autograder.checking import wire
 from autograder.checking.calling import STOPPERS, Namespace, Outcome, OutOfTime, call, standing_in
 from autograder.checking.judging import Judge
 from autograder.checking.key import Key, KeyRing
+
+AGAIN_AFTER = 0.1  # seconds of processor time between interruptions
 
 
 def local_judge(namespace: Namespace, keys: KeyRing, seconds: float) -> Judge:
@@ -19,7 +24,7 @@ def local_judge(namespace: Namespace, keys: KeyRing, seconds: float) -> Judge:
         outcomes: list[Outcome] = []
         with standing_in(namespace, stand_ins):
             try:
-                with time_limit(seconds):
+                with time_limit(seconds, namespace):
                     for case in key.cases:
                         outcome = call(namespace, key.name, case.args, list(case.runs))
                         outcome.values = wire.decode(outcome.values)
@@ -38,22 +43,49 @@ def local_judge(namespace: Namespace, keys: KeyRing, seconds: float) -> Judge:
 
 
 @contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
+def time_limit(seconds: float, namespace: Namespace) -> Iterator[None]:
     """Raise OutOfTime in the block. Signals would do, but not on Windows.
 
-    It is raised again and again, since a bare `except:` in a loop swallows it.
+    A bare `except:` in a loop would swallow it. So the student's frames are then traced, and it
+    is raised again at their next line, which is in the handler and outside the `try`.
     """
-    thread, deadline = ctypes.c_ulong(threading.get_ident()), time.process_time() + seconds
-    finished: list[bool] = []
 
-    def watch() -> None:
-        while not finished:
-            if time.process_time() > deadline and not finished:
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(OutOfTime))
-            time.sleep(0.05)
+    def at_next_line(frame: FrameType, event: str, _arg: Any) -> Any:
+        if event == "line":
+            raise OutOfTime
+        return at_next_line
 
-    threading.Thread(target=watch, daemon=True).start()
+    class Interruption(OutOfTime):
+        def __init__(self) -> None:  # runs in the interrupted thread
+            frame: FrameType | None = sys._getframe()
+            inside = []
+            while frame and frame.f_code is not call.__code__:
+                inside.append(frame)
+                frame = frame.f_back
+            for theirs in inside:
+                if frame and theirs.f_globals is namespace:  # never the cell that called `check`
+                    theirs.f_trace = at_next_line
+            sys.settrace(lambda *_event: None)
+
+    def watch(deadline: float) -> None:
+        while not finished.wait(0.05):
+            with interrupting:
+                if time.process_time() > deadline and not finished.is_set():
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                        thread, ctypes.py_object(Interruption)
+                    )
+                    deadline = time.process_time() + AGAIN_AFTER
+
+    thread, tracer = ctypes.c_ulong(threading.get_ident()), sys.gettrace()
+    finished, interrupting = threading.Event(), threading.Lock()
+    threading.Thread(target=watch, args=[time.process_time() + seconds], daemon=True).start()
     try:
         yield
     finally:
-        finished.append(True)
+        try:
+            with interrupting:
+                finished.set()
+        finally:  # an interruption can land in the lines above
+            finished.set()
+            if sys.gettrace() is not tracer:
+                sys.settrace(tracer)

@@ -43,6 +43,9 @@ class Tree(Expectation):
 
     spots: tuple[Spot, ...]
 
+    def examples(self) -> list[Any]:
+        return [Leaf(label) for label in self.spots[-1].leaves]
+
     def fault(self, values: list[Any]) -> Fault | None:
         to_do: list[tuple[Any, Spot, list[str]]] = [(values[0], self.spots[-1], [])]
         for node, spot, path in to_do:  # level by level, so the fault nearest the root is found
@@ -55,6 +58,15 @@ class Tree(Expectation):
                 return Fault(f"{heading}\n{below.text}", _symptom(values[0], node, spot, path))
             to_do += [(child, self.spots[at], [*path, answer]) for child, at, answer in below]
         return None
+
+    def visits(self, tree: Any) -> list[tuple[int, Any]]:
+        """Each node of a tree that has no fault, with the number of its spot."""
+        found = [(len(self.spots) - 1, tree)]
+        for at, node in found:
+            below = _step(node, self.spots[at])
+            assert not isinstance(below, Fault)
+            found += [(number, child) for child, number, _answer in below]
+        return found
 
 
 def _step(node: Any, spot: Spot) -> list[tuple[Any, int, str]] | Fault:
@@ -121,7 +133,7 @@ def _symptom(tree: Any, node: Any, spot: Spot, path: list[str]) -> str:
         return ""
     for fan in spot.fans:
         if isinstance(node, CategoryNode) and node.column == fan.column:
-            return "leak" if set(node.branches) > set(fan.branches) else ""
+            return "extra branches" if set(node.branches) > set(fan.branches) else ""
     if path and spot.fans:  # its right columns went to another branch, and none is asked twice
         columns = asked(tree)
         if len(set(columns)) == len(columns) and all(f.column in columns for f in spot.fans):

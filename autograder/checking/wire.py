@@ -63,17 +63,27 @@ def encode(value: Any) -> Any:
             if isinstance(value, node_type):
                 return {node_type.__name__: [pack(getattr(value, n), depth + 1) for n in names]}
         if isinstance(value, dict):
-            return {"dict": [[pack(k, depth + 1), pack(v, depth + 1)] for k, v in value.items()]}
+            pairs = [(pack(k, depth + 1), pack(v, depth + 1)) for k, v in value.items()]
+            return {"dict": [[_as_key(k), v] for k, v in pairs]}
         if hasattr(value, "tolist"):
             return {"array": pack(value.tolist(), depth + 1)}
         if isinstance(value, list | tuple | set | frozenset | range | MappingView | Iterator):
             parts = [pack(part, depth + 1) for part in value]  # type: ignore[union-attr]
-            if isinstance(value, tuple | set | frozenset):
-                return {"tuple" if isinstance(value, tuple) else "set": parts}
-            return parts
+            if isinstance(value, set | frozenset):
+                return {"set": [_as_key(part) for part in parts]}
+            return {"tuple": parts} if isinstance(value, tuple) else parts
         return {"opaque": type(value).__name__}
 
     return pack(value, 0)
+
+
+def _as_key(data: Any) -> Any:
+    """A set's member or a dictionary's key must still be hashable when it is decoded."""
+    try:
+        hash(decode(data, with_numpy=True))
+    except TypeError:
+        return {"opaque": "object"}
+    return data
 
 
 def decode(data: Any, with_numpy: bool = False) -> Any:

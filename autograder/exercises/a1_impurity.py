@@ -13,6 +13,8 @@ from autograder.language import N_
 from course_lib import entropy, gini
 from course_lib.tree import Labels
 
+LOG_OF_ZERO = AnyOf((Number(math.nan), Raises(("ValueError",))))
+
 GROUPS = [
     Group(
         N_("labels 0 and 1"),
@@ -50,18 +52,52 @@ def only_for_numbers(result: Callable[[list[int]], float]) -> Callable[[Labels],
     )
 
 
-def zero_and_one_only(labels: Labels) -> Expectation:
-    counted = [list(labels).count(label) / len(labels) for label in (0, 1)]
-    result = Number(-sum(p * math.log2(p) for p in counted if p))
-    return result if all(counted) else AnyOf((result, Number(math.nan), Raises(("ValueError",))))
+def zero_and_one_only(formula: Callable[[list[float]], float]) -> Slip:
+    """Both labels are counted, or one is and the other gets the rest."""
+
+    def result(labels: Labels) -> Expectation:
+        p, q = (list(labels).count(label) / len(labels) for label in (0, 1))
+        options: list[Expectation] = [Number(formula(s)) for s in ([p, q], [p, 1 - p], [q, 1 - q])]
+        if not (p and q):
+            options.append(LOG_OF_ZERO)
+        if isinstance(labels, np.ndarray):
+            options.append(Raises(("AttributeError",)))  # an array has no .count
+        return AnyOf(tuple(options))
+
+    return Slip(
+        N_("only the labels 0 and 1 counted"),
+        N_("That counts only the labels 0 and 1. Count whichever labels occur."),
+        result,
+    )
 
 
-def by_bincount(labels: Labels, empty_classes: Expectation | None) -> Expectation:
-    """np.bincount refuses text and negative numbers, and counts 0 for a number that is absent."""
-    if isinstance(labels[0], str) or min(labels) < 0:
-        return Raises(("TypeError", "ValueError"))
-    has_gaps = len(set(labels)) <= max(labels)
-    return empty_classes if has_gaps and empty_classes else right_entropy(labels)
+def by_bincount(result: Callable[[Labels], Expectation]) -> Callable[[Labels], Expectation]:
+    """np.bincount refuses text and negative numbers."""
+    return lambda labels: (
+        Raises(("TypeError", "ValueError", "UFuncTypeError"))
+        if isinstance(labels[0], str) or min(labels) < 0
+        else result(labels)
+    )
+
+
+def from_zero_up(right: Callable[[Labels], Expectation]) -> Slip:
+    return Slip(
+        N_("labels taken to be 0, 1, 2, ..."),
+        N_("That counts only whole numbers from 0 up. Labels can be text or negative too."),
+        by_bincount(right),
+    )
+
+
+def with_empty_classes(labels: Labels) -> Expectation:
+    return LOG_OF_ZERO if len(set(labels)) <= max(labels) else right_entropy(labels)
+
+
+def rounded(right: Callable[..., float]) -> Slip:
+    return Slip(
+        N_("result rounded"),
+        N_("That is the right value, rounded. Return it in full, and round only to print."),
+        lambda *args: AnyOf(tuple(Number(round(right(*args), k)) for k in (2, 3, 4))),
+    )
 
 
 def right_entropy(labels: Labels) -> Number:
@@ -108,23 +144,11 @@ ENTROPY = Exercise(
                 "A class with no rows leads to log(0). Count only the labels that occur: "
                 "np.bincount makes empty classes, and cannot count text or negative numbers."
             ),
-            lambda labels: by_bincount(labels, AnyOf((Number(math.nan), Raises(("ValueError",))))),
+            by_bincount(with_empty_classes),
         ),
-        Slip(
-            N_("labels taken to be 0, 1, 2, ..."),
-            N_("That counts only whole numbers from 0 up. Labels can be text or negative too."),
-            lambda labels: by_bincount(labels, None),
-        ),
-        Slip(
-            N_("only the labels 0 and 1 counted"),
-            N_("That counts only the labels 0 and 1. Count whichever labels occur."),
-            zero_and_one_only,
-        ),
-        Slip(
-            N_("result rounded"),
-            N_("That is the right value, rounded. Return it in full, and round only to print."),
-            lambda labels: AnyOf(tuple(Number(round(entropy(labels), k)) for k in (2, 3, 4))),
-        ),
+        from_zero_up(right_entropy),
+        zero_and_one_only(lambda shares: -sum(p * math.log2(p) for p in shares if p)),
+        rounded(entropy),
     ],
 )
 
@@ -154,6 +178,9 @@ GINI = Exercise(
             N_("That adds up the labels to count a class, which works only for 0 and 1."),
             only_for_numbers(lambda y: 2 * sum(y) / len(y) * (1 - sum(y) / len(y))),
         ),
+        from_zero_up(lambda labels: Number(gini(labels))),
+        zero_and_one_only(lambda shares: 1 - sum(p**2 for p in shares)),
+        rounded(gini),
     ],
 )
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from autograder.checking.expectations import AnyOf, Expectation, Number, OneOf, Raises
 from autograder.exercises import sections
+from autograder.exercises.a1_impurity import rounded
 from autograder.exercises.declaring import (
     Args,
     ByHand,
@@ -118,6 +119,7 @@ INFORMATION_GAIN = Exercise(
             lambda parent, children: information_gain(parent, children) * math.log(2),
             section=sections.BASE,
         ),
+        rounded(information_gain),
     ],
     ["entropy"],
 )
@@ -134,6 +136,7 @@ GINI_DECREASE = Exercise(
             N_("That is the information gain. This one measures each node with gini."),
             information_gain,
         ),
+        rounded(gini_decrease),
     ],
     ["gini"],
 )
@@ -171,9 +174,10 @@ GAIN_RATIO = Exercise(
         Slip(
             N_("split information in nats"),
             N_("The gain is in bits but the split information is in nats. Use base 2 for both."),
-            lambda parent, children: gain_ratio(parent, children) / math.log(2),
+            lambda parent, children: Number(gain_ratio(parent, children) / math.log(2), NEAR_TIE),
             section=sections.BASE,
         ),
+        rounded(gain_ratio),
     ],
     ["entropy", "information_gain"],
 )
@@ -207,6 +211,7 @@ def category_table(rng: Rng, n_rows: int, values: list[int], text: bool = True) 
 
 
 WEATHER = load_weather().X.tolist(), load_weather().y.tolist()
+NOT_BY_GINI = [[0, 0]] * 4 + [[0, 1], [0, 1], [1, 0]], [0, 1, 1, 1, 0, 1, 1]  # it prefers column 1
 
 BEST_ATTRIBUTE = Exercise(
     "best_attribute",
@@ -219,6 +224,7 @@ BEST_ATTRIBUTE = Exercise(
                 ([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 0, 1]),
                 ([[1, 1, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [0, 1, 1]], [1, 1, 0, 0, 0]),
                 ([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]),
+                NOT_BY_GINI,
             ],
             lambda rng: category_table(rng, 14, [2] * 5, text=False),
         ),

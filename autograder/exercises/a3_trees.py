@@ -18,7 +18,7 @@ from autograder.checking.expectations import (
 )
 from autograder.checking.key import Section
 from autograder.exercises import sections
-from autograder.exercises.a2_gain import GINI_DECREASE, WEATHER, category_table, top
+from autograder.exercises.a2_gain import GINI_DECREASE, NOT_BY_GINI, WEATHER, category_table, top
 from autograder.exercises.declaring import (
     Args,
     ByHand,
@@ -34,7 +34,7 @@ from autograder.exercises.declaring import (
 )
 from autograder.exercises.plans import TIE, Growing, all_gap_scores, id3_trees, majorities
 from autograder.language import N_
-from course_lib import gini_decrease, textbook
+from course_lib import gini, gini_decrease, textbook
 from course_lib.tree import CategoryNode, Leaf, Node, ThresholdNode
 
 SQUARE = [[0, 0], [0, 1], [1, 0], [1, 1]]
@@ -56,7 +56,7 @@ def most_common(name: str, section: Section) -> Exercise:
             ),
             Group(
                 N_("text labels"),
-                [(["yes", "no", "no"],), (["a", "b", "c", "b", "d"],)],
+                [(["yes", "no", "no"],), (["a", "d", "c", "d", "b"],)],
                 lambda rng: (mixed(rng, words(rng, 4), 12),),
             ),
         ],
@@ -104,7 +104,16 @@ ID3 = Exercise(
         ),
         Group(
             N_("deeper trees"),
-            [(SQUARE, XOR, [0, 1]), (*WEATHER, [0, 1, 2, 3])],
+            [
+                (SQUARE, XOR, [0, 1]),
+                (*WEATHER, [3, 1, 0, 2]),
+                (*NOT_BY_GINI, [0, 1]),
+                (
+                    [list(row) for row in ("ap", "aq", "bp", "bq", "br", "cr")],
+                    [0, 1, 1, 0, 0, 1],
+                    [0, 1],
+                ),
+            ],
             lambda rng: (*category_table(rng, 14, [2, 3, 3, 2]), some(rng, range(4), 4)),
         ),
         Group(
@@ -132,7 +141,8 @@ ID3 = Exercise(
                 "Parts of one tree turn up in the next. A default such as branches={} is made "
                 "once and shared by every call, so make the dictionary inside the function."
             ),
-            symptom="leak",
+            symptom="endless",
+            alongside=("extra branches",),
         ),
     ],
     ["entropy", "information_gain", "best_attribute", "majority"],
@@ -213,8 +223,21 @@ def one_column(rng: Rng, n_values: int) -> Args:
 
 def between_equals(x: list, y: list) -> Expectation:
     repeated = tuple(value for value, count in Counter(x).items() if count > 1)
-    crash = (CRASH,) * (len(set(x)) == 1)
-    return AnyOf((Threshold(best_gaps(as_rows(x), y)), OneOf(repeated), *crash))
+    crash = (CRASH,) * (max(x) in repeated)  # a cut between those leaves the right side empty
+    return AnyOf((right_threshold(x, y), OneOf(repeated), *crash))
+
+
+def right_threshold(x: list, y: list) -> Threshold:
+    return Threshold(best_gaps(as_rows(x), y))
+
+
+def no_split_unhandled(right: Callable[..., Expectation], when: Callable[..., Any]) -> Slip:
+    return Slip(
+        N_('"no split" not handled'),
+        N_("It fails when there is nothing to cut. Look out for None, and for an empty side."),
+        lambda *args: AnyOf((right(*args), *[CRASH] * bool(when(*args)))),
+        section=sections.CONTRADICTORY,
+    )
 
 
 def worst(result: Callable[..., Expectation]) -> Slip:
@@ -228,14 +251,16 @@ def worst(result: Callable[..., Expectation]) -> Slip:
 BEST_THRESHOLD = Exercise(
     "best_threshold",
     sections.THRESHOLDS,
-    lambda x, y: Threshold(best_gaps(as_rows(x), y)),
+    right_threshold,
     [
         Group(
             N_("values all different"),
             [
                 ([1, 2, 3, 10], [0, 1, 1, 1]),
-                ([0.5, -2.0, 4.0, 3.0, 1.0], ["a", "a", "b", "a", "a"]),
+                ([0.5, -2.0, 4.0, 3.0, 0.75], ["a", "a", "b", "b", "b"]),
                 ([6, 5, 4, 3, 2, 1, 7], [0, 1, 1, 0, 0, 1, 0]),
+                ([1, 2], [0, 0]),
+                ([1, 2, 3, 4, 5, 6], [0, 0, 1, 2, 0, 0]),  # entropy would cut in the middle
             ],
             lambda rng: ([v / 8 for v in some(rng, range(-40, 99), 12)], pick(rng, [0, 1, 2], 12)),
         ),
@@ -253,6 +278,7 @@ BEST_THRESHOLD = Exercise(
         ),
         worst(lambda x, y: Threshold(best_gaps(as_rows(x), y, sign=-1))),
         no_gain(lambda x, y: Threshold(best_gaps(as_rows(x), y, at_least=TIE))),
+        no_split_unhandled(right_threshold, lambda x, y: len(set(x)) == 1),
         Slip(
             N_("cuts between equal values"),
             N_(
@@ -281,20 +307,12 @@ def with_constant(rng: Rng) -> Args:
 
 
 def constant_wins(X: list, y: list) -> Expectation:
-    gaps = tuple(Gap(column, -1e99, 1e99) for column in constant_columns(X))
-    if not gaps:
-        return ColumnAndThreshold(best_gaps(X, y))
-    columns = OneOf(tuple(constant_columns(X)))
-    return AnyOf((Wrapped(columns), *[OneOf((None,))] * (len(gaps) == len(X[0]))))
-
-
-def no_split_unhandled(right: Callable[..., Expectation], when: Callable[..., Any]) -> Slip:
-    return Slip(
-        N_('"no split" not handled'),
-        N_("It fails when there is nothing to cut. Look out for None, and for an empty side."),
-        lambda *args: AnyOf((right(*args), *[CRASH] * bool(when(*args)))),
-        section=sections.CONTRADICTORY,
-    )
+    """It seems to leave no impurity, so only a perfect split can tie with it."""
+    right, scores = right_split(X, y), all_gap_scores(X, y).values()
+    if not (constant := constant_columns(X)):
+        return right
+    may_be_right = not scores or max(scores) > gini(y) - TIE
+    return AnyOf((Wrapped(OneOf(tuple(constant))), *[right] * may_be_right))
 
 
 def right_split(X: list, y: list) -> ColumnAndThreshold:
@@ -312,6 +330,9 @@ BEST_SPLIT = Exercise(
                 ([[1, 5], [2, 7], [3, 6], [4, 8]], [0, 1, 0, 1]),
                 ([[1, 3, 2], [2, 1, 4], [3, 2, 1], [4, 5, 3], [5, 4, 5]], list("aabbb")),
                 (SQUARE, XOR),
+                ([[1, -1], [2, 1], [3, -2]], [0, 1, 0]),
+                ([[1, 3], [2, 4]], [0, 0]),
+                NOT_BY_GINI,
             ],
             lambda rng: number_table(rng, 12, 4, 9),
         ),
@@ -369,7 +390,13 @@ GROW_TREE = Exercise(
         ),
         Group(
             N_("a depth limit"),
-            [(SQUARE, AND, 1), ([[1], [2], [3]], [0, 1, 1], 0), (*STAIRS, 2)],
+            [
+                (SQUARE, AND, 1),
+                ([[1], [2], [3]], [0, 1, 1], 0),
+                (*STAIRS, 1),
+                (*STAIRS, 2),
+                (*NOT_BY_GINI, 1),
+            ],
             lambda rng: (*number_table(rng, 14, 2, 30), int(rng.integers(1, 4))),
         ),
         Group(

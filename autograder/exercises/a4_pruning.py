@@ -9,6 +9,7 @@ import numpy as np
 
 from autograder.checking.expectations import AnyOf, Expectation, Number, Raises
 from autograder.exercises import sections
+from autograder.exercises.a1_impurity import rounded
 from autograder.exercises.a2_gain import decrease_slips, remaining
 from autograder.exercises.declaring import (
     Args,
@@ -38,7 +39,13 @@ def deviation(values: Labels) -> float:
 
 
 def sample_variance(values: Labels) -> float:
-    return variance(values) * len(values) / (len(values) - 1)
+    return variance(values) * len(values) / max(1, len(values) - 1)
+
+
+def by_n_minus_one(result: float, groups: list[Labels]) -> Expectation:
+    """A group of one value gives 0 if that is guarded against, and trouble if not."""
+    trouble = Number(math.nan), Raises(("ZeroDivisionError", "StatisticsError"))
+    return AnyOf((Number(result), *trouble * any(len(group) == 1 for group in groups)))
 
 
 N_MINUS_ONE = (
@@ -63,19 +70,16 @@ VARIANCE = Exercise(
         ),
     ],
     [
-        Slip(*N_MINUS_ONE, lambda v: sample_variance(v) if len(v) > 1 else no_spread_or_crash()),
+        Slip(*N_MINUS_ONE, lambda values: by_n_minus_one(sample_variance(values), [values])),
         Slip(*DEVIATION, deviation),
         Slip(
             N_("squares summed but not averaged"),
             N_("That is the sum of the squared distances. Divide it by their number."),
             lambda values: variance(values) * len(values),
         ),
+        rounded(variance),
     ],
 )
-
-
-def no_spread_or_crash() -> Expectation:
-    return AnyOf((Number(0), Number(math.nan), Raises(("ZeroDivisionError", "StatisticsError"))))
 
 
 VARIANCE_REDUCTION = Exercise(
@@ -99,8 +103,11 @@ VARIANCE_REDUCTION = Exercise(
         Slip(*DEVIATION, lambda p, children: deviation(p) - remaining(deviation, p, children)),
         Slip(
             *N_MINUS_ONE,
-            lambda p, children: sample_variance(p) - remaining(sample_variance, p, children),
+            lambda p, children: by_n_minus_one(
+                sample_variance(p) - remaining(sample_variance, p, children), children
+            ),
         ),
+        rounded(variance_reduction),
     ],
     ["variance"],
 )
@@ -115,7 +122,10 @@ class Pruning:
     top_down: bool = False
 
     def __call__(self, tree: Node, X: list, y: list, X_val: list, y_val: list) -> Expectation:
-        return exactly(self.prune(tree, X, y, X_val, y_val), X)
+        result = exactly(self.prune(tree, X, y, X_val, y_val), X)
+        if self.label == "validation" and has_unreached(tree, X_val, y_val):
+            return AnyOf((result, Raises(("ValueError", "IndexError"))))  # no labels to count
+        return result
 
     def prune(self, tree: Node, X: list, y: list, X_val: list, y_val: list) -> Node:
         if not isinstance(tree, ThresholdNode):
@@ -155,10 +165,14 @@ def noisy_tree(rng: Rng, n_validation: int) -> Args:
             return tree, X[:13], y[:13], X[13:], y[13:]
 
 
+def has_unreached(tree: Node, X_val: list, y_val: list) -> bool:
+    return any(not labels for *_node, labels in questions(tree, X_val, y_val))
+
+
 def unreached_crashes(tree: Node, X: list, y: list, X_val: list, y_val: list) -> Expectation:
     right = Pruning()(tree, X, y, X_val, y_val)
-    unreached = any(not labels for *_node, labels in questions(tree, X_val, y_val))
-    return AnyOf((right, Raises(("ZeroDivisionError",) * unreached)))
+    unreached = has_unreached(tree, X_val, y_val)
+    return AnyOf((right, Raises(("ZeroDivisionError", "StatisticsError") * unreached)))
 
 
 STUMP = ThresholdNode(0, 1.5, Leaf(0), Leaf(1)), [[1], [2], [3]], [0, 1, 1]
@@ -166,6 +180,16 @@ TWO_LEVELS = (
     ThresholdNode(0, 2.5, Leaf("a"), ThresholdNode(0, 4.5, Leaf("b"), Leaf("a"))),
     [[1], [2], [3], [4], [5]],
     list("aabba"),
+)
+LOPSIDED = (  # the lower question is cut, though the rows that never reach it would favour it
+    ThresholdNode(0, 2.5, Leaf("b"), ThresholdNode(0, 3.5, Leaf("b"), Leaf("a"))),
+    [[1], [2], [3], [4], [5]],
+    list("bbbaa"),
+)
+MIRRORED = (
+    ThresholdNode(0, 3.5, ThresholdNode(0, 1.5, Leaf("a"), Leaf("b")), Leaf("a")),
+    [[1], [2], [3], [4], [5]],
+    list("abbaa"),
 )
 
 PRUNE = Exercise(
@@ -184,6 +208,8 @@ PRUNE = Exercise(
                 (*TWO_LEVELS, [[1], [3], [5], [6]], list("abbb")),
                 (*TWO_LEVELS, [[1], [3], [4], [5], [6]], list("abaaa")),
                 (*TWO_LEVELS, [[1], [2], [5], [6]], list("aabb")),
+                (*MIRRORED, [[5], [4], [3], [1]], list("aabb")),
+                (*LOPSIDED, [[1], [2], [3], [5]], list("bbaa")),
             ],
             lambda rng: noisy_tree(rng, 15),
         ),
@@ -288,7 +314,7 @@ EFFECTIVE_ALPHA = Exercise(
         ),
     ],
     alpha_slips(lambda alpha: alpha),
-    ["variance", "partition"],
+    ["variance", "variance_reduction", "partition", "predict_one"],
 )
 
 
@@ -327,7 +353,7 @@ WEAKEST_LINK = Exercise(
             lambda tree, X, y: textbook.effective_alpha(tree, X, y, len(y)),
         ),
     ],
-    ["variance", "partition", "effective_alpha"],
+    [*EFFECTIVE_ALPHA.helpers, "effective_alpha"],
 )
 
 BY_HAND = (*regression_tree([1, 3, 8]), 10)

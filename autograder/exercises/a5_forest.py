@@ -3,7 +3,8 @@
 import math
 from collections import Counter
 from collections.abc import Callable
-from itertools import permutations
+from dataclasses import replace
+from itertools import pairwise, permutations
 from statistics import fmean
 from typing import Any
 
@@ -14,9 +15,9 @@ from autograder.checking.chance import Bootstrap, Subset
 from autograder.checking.expectations import AnyOf, Number, RowNumbers
 from autograder.checking.forests import Drops, Forest, RandomTrees
 from autograder.exercises import sections
-from autograder.exercises.a3_trees import AND, SQUARE, most_common
+from autograder.exercises.a3_trees import AND, GROW_TREE, SQUARE, most_common
 from autograder.exercises.declaring import Args, ByHand, Exercise, Group, Rng, Slip, pick, some
-from autograder.exercises.plans import Growing, all_gap_scores, column_bests, majorities
+from autograder.exercises.plans import TIE, Growing, all_gap_scores, column_bests, majorities
 from autograder.language import N_
 from course_lib import textbook
 from course_lib.textbook import majority, predict_one
@@ -52,9 +53,9 @@ BOOTSTRAP_INDICES = Exercise(
     [
         Group(
             N_("samples of different sizes"),
-            [(5, default_rng(0)), (1, default_rng(1)), (30, default_rng(2))],
-            lambda rng: (int(rng.integers(6, 30)), seeded(rng)),
-            calls=100,
+            [(3, default_rng(0)), (1, default_rng(1)), (20, default_rng(2))],
+            lambda rng: (int(rng.integers(4, 12)), seeded(rng)),
+            calls=300,
         ),
         Group(
             SAME_SEED,
@@ -66,12 +67,13 @@ BOOTSTRAP_INDICES = Exercise(
     ],
     [
         NO_REPLACEMENT,
-        RESEEDED,
+        replace(RESEEDED, alongside=("no replacement",)),
         OTHER_GENERATOR,
         Slip(
             N_("the last row is never drawn"),
             N_("The last row never turns up. rng.integers already leaves out its upper end."),
             symptom="last left out",
+            alongside=("ValueError",),  # when there is one row
         ),
     ],
 )
@@ -138,20 +140,33 @@ SAMPLE_FEATURES = Exercise(
 )
 
 
+def column_chances(X: list, y: list, m: int) -> tuple[float, ...]:
+    """A column is asked about when it is drawn along with m - 1 worse ones."""
+    n, bests = len(X[0]), column_bests(all_gap_scores(X, y))
+    ranked = sorted(bests.values())
+    if len(set(y)) == 1 or (m > 1 and any(b - a < TIE for a, b in pairwise(ranked))):
+        return ()
+    worse = {c: n - sum(other >= score for other in ranked) for c, score in bests.items()}
+    return tuple(
+        math.comb(worse[c], m - 1) / math.comb(n, m) if c in bests else 0 for c in range(n)
+    )
+
+
 def random_trees(X: list, y: list, m: int, rng: Rng) -> RandomTrees:
-    n = len(X[0])
-    bests = [round(score, 9) for _c, score in sorted(column_bests(all_gap_scores(X, y)).items())]
-    chances: tuple[float, ...] = ()
-    if len(set(y)) > 1 and len(bests) == n and (m == 1 or len(set(bests)) == n):
-        worse = [sum(other < score for other in bests) for score in bests]
-        chances = tuple(math.comb(count, m - 1) / math.comb(n, m) for count in worse)
+    """With m = 1, a tree that needs a second question asks it about another column at least half
+    the time. So 40 right trees each keep to one column with a chance of at most 2 ** -40."""
+    possible = Growing(m).trees(X, y)
+    chances = tuple(
+        column_chances([X[i] for i in spot.rows], [y[i] for i in spot.rows], m)
+        for spot in possible.spots
+    )
     greedy = Growing().trees(X, y)
     root = greedy.spots[-1]
     one_cut_is_enough = any(
         greedy.spots[cut.left].leaves and greedy.spots[cut.right].leaves for cut in root.cuts
     )
-    needs_more = m == 1 and bool(chances) and not one_cut_is_enough
-    return RandomTrees(m, Growing(m).trees(X, y), greedy, chances, needs_more)
+    needs_more = m == 1 and min(chances[-1], default=0) > 0 and not one_cut_is_enough
+    return RandomTrees(m, len(X[0]), possible, greedy, chances, needs_more)
 
 
 def spread_table(rng: Rng, n_rows: int, n_columns: int) -> list[list[int]]:
@@ -176,6 +191,7 @@ GROW_RANDOM_TREE = Exercise(
             [
                 (SQUARE, AND, 1, default_rng(0)),
                 ([[1, 2], [1, 2], [1, 2]], [0, 1, 1], 1, default_rng(1)),
+                ([[0, 1, 2], [10, 11, 12]], [0, 1], 1, default_rng(5)),
             ],
             lambda rng: labelled(rng, 3, 1),
             calls=100,
@@ -215,10 +231,12 @@ GROW_RANDOM_TREE = Exercise(
             N_("a place in the draw taken for a column number"),
             N_("best_split numbers the columns it was shown from 0. Look up which column that is."),
             symptom="positions",
+            alongside=("all drawn", "IndexError", "ValueError", "RecursionError"),
         ),
+        replace(RESEEDED, alongside=("no draw",)),
         OTHER_GENERATOR,
     ],
-    ["majority", "partition", "best_split", "sample_features"],
+    [*GROW_TREE.helpers, "sample_features"],
 )
 
 
@@ -273,9 +291,10 @@ GROW_FOREST = Exercise(
             symptom="m ignored",
             section=sections.DRAWING,
         ),
+        RESEEDED,
         OTHER_GENERATOR,
     ],
-    ["bootstrap_indices", "sample_features", "grow_random_tree"],
+    [*GROW_RANDOM_TREE.helpers, "bootstrap_indices", "grow_random_tree"],
 )
 
 
@@ -296,9 +315,19 @@ def unseen(seen: bool) -> bool:
     return not seen
 
 
-def mean_tree_score(forest: list, X: list, y: list) -> float:
+def mean_tree_score(forest: list, X: list, y: list) -> AnyOf:
+    """Tree by tree, or with all the trees' answers pooled."""
     scores = [right_rows([pair], X, y, unseen) for pair in forest]
-    return fmean(fmean(score) for score in scores if score)
+    by_tree = fmean(fmean(score) for score in scores if score)
+    return AnyOf((Number(by_tree), Number(fmean(right for score in scores for right in score))))
+
+
+def in_bag_scores(forest: list, X: list, y: list) -> AnyOf:
+    """A tied vote may go either way."""
+    winners = [(majorities(v), t) for v, t in zip(ballots(forest, X, bool), y) if v]
+    least = sum(tied == (label,) for tied, label in winners)
+    most = sum(label in tied for tied, label in winners)
+    return AnyOf(tuple(Number(right / len(winners)) for right in range(least, most + 1)))
 
 
 def grown_forest(rng: Rng, n_trees: int) -> Args:
@@ -333,7 +362,7 @@ OOB_ACCURACY = Exercise(
         Group(
             N_("rows that several trees vote on"),
             [
-                ([(Leaf(1), [0, 0]), (Leaf(0), [0, 0]), (Leaf(1), [0, 0])], LINE[:2], [0, 1]),
+                ([(Leaf(1), [0, 0]), (Leaf(1), [0, 0]), (Leaf(0), [0, 0])], LINE[:2], [0, 1]),
                 (
                     [(Leaf(0), [0, 0, 0]), (Leaf(1), [2, 2, 2]), (stump(0, 1.5), [0, 2, 2])],
                     LINE[:3],
@@ -362,7 +391,7 @@ OOB_ACCURACY = Exercise(
         Slip(
             N_("scored on the rows in the bag"),
             N_("That asks the trees that saw each row, which flatters them. Ask the others."),
-            lambda forest, X, y: in_bag_scores(forest, X, y),
+            in_bag_scores,
         ),
         Slip(
             N_("error returned in place of accuracy"),
@@ -370,16 +399,8 @@ OOB_ACCURACY = Exercise(
             lambda *args: 1 - textbook.oob_accuracy(*args),
         ),
     ],
-    ["predict_one", "out_of_bag", "vote"],
+    ["majority", "predict_one", "out_of_bag", "vote"],
 )
-
-
-def in_bag_scores(forest: list, X: list, y: list) -> AnyOf:
-    """A tied vote may go either way."""
-    winners = [(majorities(v), t) for v, t in zip(ballots(forest, X, bool), y) if v]
-    least = sum(tied == (label,) for tied, label in winners)
-    most = sum(label in tied for tied, label in winners)
-    return AnyOf(tuple(Number(right / len(winners)) for right in range(least, most + 1)))
 
 
 def drops(report: Callable[[float, float], float]) -> Callable[..., Drops]:
@@ -416,7 +437,11 @@ PERMUTATION_IMPORTANCE = Exercise(
     [
         Group(
             N_("columns that matter and columns that do not"),
-            [(*ONE_TREE, [0, 0, 1, 1], default_rng(0)), voting_stumps(default_rng(1))],
+            [
+                (*ONE_TREE, [0, 0, 1, 1], default_rng(0)),
+                (*ONE_TREE, [1, 1, 0, 0], default_rng(4)),
+                voting_stumps(default_rng(1)),
+            ],
             voting_stumps,
             calls=120,
         ),
@@ -444,9 +469,10 @@ PERMUTATION_IMPORTANCE = Exercise(
             N_("A column stays shuffled while the next is measured. Start each from a fresh copy."),
             symptom="not restored",
         ),
+        replace(RESEEDED, alongside=("no drop",)),
         OTHER_GENERATOR,
     ],
-    ["predict_one", "vote"],
+    [*OOB_ACCURACY.helpers, "oob_accuracy"],
 )
 
 BY_HAND = (

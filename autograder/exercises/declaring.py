@@ -17,6 +17,7 @@ from autograder.exercises import solutions
 Args = tuple[Any, ...]
 Rng = np.random.Generator
 HIDDEN_PER_GROUP = 5
+MOST_REPEATS = 20  # enough calls that two unrelated generators all but never agree on them
 
 
 @dataclass
@@ -27,7 +28,7 @@ class Group:
     visible: list[Args]
     draw: Callable[[Rng], Args]  # makes one hidden case
     calls: int = 1  # a random function is called many times with one generator
-    repeatable: bool = False  # and then once more, with a new generator of the same seed
+    repeatable: bool = False  # and then again, with a new generator of the same seed
 
 
 @dataclass
@@ -39,6 +40,7 @@ class Slip:
     result: Callable[..., Expectation | float] | None = None
     symptom: str = ""
     section: Section | None = None  # when it is not the exercise's own
+    alongside: tuple[str, ...] = ()  # symptoms and exceptions that it may cause on other cases
 
     def on(self, args: Args) -> Expectation:
         assert self.result is not None
@@ -58,33 +60,43 @@ class Exercise:
     expect: Callable[..., Expectation]  # takes a case's arguments
     groups: list[Group]
     slips: list[Slip]
-    helpers: list[str] = field(default_factory=list)
+    helpers: list[str] = field(default_factory=list)  # also those that the helpers may call
 
-    def inputs(self, seed: int | None) -> list[tuple[Args, Group, bool]]:
-        """Each case's arguments and group, and whether it is hidden."""
-        found = [(args, group, False) for group in self.groups for args in group.visible]
+    def cases(self, seed: int | None) -> list[tuple[Args, Case]]:
+        """Each case, with its arguments as they were before encoding."""
+        found = [(args, self._case(args, group)) for group in self.groups for args in group.visible]
         if seed is not None:
             rng = np.random.default_rng([seed, zlib.crc32(self.name.encode())])
             for group in self.groups:
-                count = HIDDEN_PER_GROUP if group.calls == 1 else 1
-                found += [(group.draw(rng), group, True) for _case in range(count)]
+                found += self._hidden_cases(group, rng)
         return found
 
+    def _hidden_cases(self, group: Group, rng: Rng) -> list[tuple[Args, Case]]:
+        """Drawn again if one answer fits them all: it would complete a table of visible answers."""
+        while True:
+            drawn = [group.draw(rng) for _ in range(HIDDEN_PER_GROUP if group.calls == 1 else 1)]
+            cases = [self._case(args, group, hidden=True) for args in drawn]
+            answers = [answer for case in cases for answer in case.expect.examples()]
+            if all(any(case.expect.fault([answer]) for case in cases) for answer in answers):
+                return list(zip(drawn, cases))
+
+    def _case(self, args: Args, group: Group, hidden: bool = False) -> Case:
+        expect, runs = self.expect(*args), [group.calls]
+        if group.repeatable:
+            runs.append(min(group.calls, MOST_REPEATS))
+            expect = Repeatable(expect, runs[1])
+        return Case(wire.encode(list(args)), group.name, expect, hidden, tuple(runs))
+
     def key(self, seed: int | None) -> Key:
-        inputs = self.inputs(seed)
-        cases = []
-        for args, group, hidden in inputs:
-            expect, runs = self.expect(*args), [group.calls]
-            if group.repeatable:
-                expect, runs = Repeatable(expect), [group.calls, 1]
-            cases.append(Case(wire.encode(list(args)), group.name, expect, hidden, tuple(runs)))
+        inputs, cases = map(list, zip(*self.cases(seed)))
         mistakes = [
             Mistake(
                 slip.name,
                 slip.advice,
                 slip.section or self.section,
-                () if slip.symptom else tuple(slip.on(args) for args, _group, _hidden in inputs),
+                () if slip.symptom else tuple(map(slip.on, inputs)),
                 slip.symptom,
+                slip.alongside,
             )
             for slip in self.slips
         ]
@@ -119,8 +131,8 @@ class ByHand(Exercise):
             sealed.append(Slip(slip.name, slip.advice, result, section=slip.section))
         super().__init__(name, like.section, _always(Sealed.around(self.value)), [], sealed)
 
-    def inputs(self, seed: int | None) -> list[tuple[Args, Group, bool]]:
-        return [((), Group(self.name, [()], lambda rng: ()), False)]
+    def cases(self, seed: int | None) -> list[tuple[Args, Case]]:
+        return [((), Case([], self.name, self.expect()))]
 
     def parameters(self) -> list[str]:
         return []

@@ -1,0 +1,38 @@
+"""Turns the stored answers into code, and judges code as a notebook would."""
+
+import linecache
+from itertools import count
+from textwrap import dedent, indent
+
+from autograder.checking.local import local_judge
+from autograder.exercises import EXERCISES, Keys, solutions
+from course_lib import textbook
+from tests.exercises.right_answers import RIGHT
+
+FUNCTIONS = [name for name in EXERCISES if name in textbook.__all__]
+CELL_NUMBERS = count()
+
+
+def source(name, answer):
+    """The whole function, from a body or from (i, old, new, ...): right answer i, edited."""
+    body, *edits = (answer,) if isinstance(answer, str) else (RIGHT[name][answer[0]], *answer[1:])
+    signature, body = solutions.model_solution(name).splitlines()[0], dedent(body).strip() + "\n"
+    for old, new in zip(edits[::2], edits[1::2]):
+        assert old in signature or old in body, f"nothing to replace: {old!r}"
+        signature = signature.replace(old, new) if old.endswith("):") else signature
+        body = body.replace(old, new)
+    return f"{signature}\n{indent(body, '    ')}"
+
+
+def notebook(*cells):
+    """The namespace after these cells have run, with every course function imported first."""
+    namespace = {"__name__": "__main__"}
+    for cell in (solutions.IMPORTS + "from course_lib.textbook import *", *cells):
+        name = f"<cell {next(CELL_NUMBERS)}>"
+        linecache.cache[name] = len(cell), None, cell.splitlines(keepends=True), name
+        exec(compile(cell, name, "exec"), namespace)
+    return namespace
+
+
+def verdict(name, *cells, seed=None, seconds=30):
+    return local_judge(notebook(*cells), Keys(seed), seconds).verdict(name)
