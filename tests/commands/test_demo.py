@@ -94,11 +94,12 @@ def test_feedback_is_in_the_language_of_the_edition(demo, number, language):
     assert f'lang="{language if edition.exists() else "en"}"' in page
 
 
-def test_a_second_run_keeps_the_marks_and_the_users_changes(demo, treecourse):
+def test_a_second_run_keeps_the_marks_and_the_users_changes(demo, capsys):
     folder, before = demo[0], marks(demo[0])
     settings = folder / "treecourse.toml"
     settings.write_text(settings.read_text() + "# mine\n")
-    assert "Marked 0, unchanged 30" in treecourse("demo", folder)
+    assert main(["demo", str(folder)]) == 0
+    assert "Marked 0, unchanged 30" in capsys.readouterr().out
     assert marks(folder) == before
     assert settings.read_text().endswith("# mine\n")
 

@@ -117,12 +117,13 @@ def totals(course):
     }
 
 
-def grade(download, course, address):
-    return [*map(str, ["grade", "a2_gain", download, "--course", course]), "--scheduler", address]
+def grade(download, course, address=None):
+    where = ["--scheduler", address] if address else ["--jobs", "1"]
+    return ["grade", "a2_gain", str(download), "--course", str(course), *where]
 
 
 def test_confined_workers_with_no_shared_files_mark_as_this_machine_does(
-    cluster, download, new_course, treecourse
+    cluster, download, new_course, capsys
 ):
     here, there = new_course(), new_course()
     processes = cluster.add_workers(2)
@@ -132,15 +133,16 @@ def test_confined_workers_with_no_shared_files_mark_as_this_machine_does(
     with pytest.raises(FileNotFoundError):
         cluster.client.run(os.listdir, str(there))
 
-    said = treecourse(*grade(download, there, cluster.address))
-    treecourse("grade", "a2_gain", download, "--course", here, "--jobs", 1)
+    assert cli.main(grade(download, there, cluster.address)) == 0
+    said = capsys.readouterr().out
+    assert cli.main(grade(download, here)) == 0
     assert totals(there) == BY_HAND
     assert markings(there) == markings(here)
     assert re.search("Sandbox: .*seccomp", said)
     assert all(process.children() for process in processes.values())  # each has its sandbox
 
 
-def test_losing_a_worker_loses_no_submission(cluster, download, course, treecourse, tmp_path):
+def test_losing_a_worker_loses_no_submission(cluster, download, course, capsys):
     address, victim = next(iter(cluster.add_workers(2).items()))
 
     def holds_a_submission():
@@ -154,11 +156,12 @@ def test_losing_a_worker_loses_no_submission(cluster, download, course, treecour
         return False
 
     with ThreadPoolExecutor() as threads:
-        grading = threads.submit(treecourse, *grade(download, course, cluster.address))
+        grading = threads.submit(cli.main, grade(download, course, cluster.address))
         wait_for(lambda: markings(course) or grading.done())
         wait_for(holds_a_submission)
         victim.kill()
-        assert "Marked 9," in grading.result()
+        assert grading.result() == 0
+    assert "Marked 9," in capsys.readouterr().out
     assert totals(course) == BY_HAND
 
 
@@ -175,7 +178,7 @@ def test_losing_the_scheduler_stops_the_run_and_the_next_goes_on(
         cluster.scheduler.kill()
         assert "has gone" in grading.result()
     assert totals(course).items() < BY_HAND.items()
-    treecourse(*arguments[:-2], "--jobs", 1)
+    assert cli.main(grade(download, course)) == 0
     assert totals(course) == BY_HAND
 
 
