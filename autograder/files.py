@@ -1,5 +1,6 @@
 """Writing files so that a killed process leaves either the old one or the new one."""
 
+import hashlib
 import io
 import json
 import os
@@ -7,6 +8,10 @@ import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
 
 
 def write(path: Path, content: bytes | str) -> None:

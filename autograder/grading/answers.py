@@ -8,7 +8,7 @@ from autograder.grading.master import Item, Master, statements_of
 from autograder.grading.notebooks import Cell
 from autograder.grading.programs import CHECKER
 from autograder.grading.running import Runner
-from autograder.grading.statements import Statement, Unreadable
+from autograder.grading.statements import Statement, Unreadable, split_cell
 
 MAX_REPAIRS = 30
 
@@ -34,20 +34,36 @@ def written_answer(
     if not found and kind != "code":
         own = own or [cell for cell in cells if cell.source.strip() == TEXT_STUB]
         beside = {cell.number + step for cell in own for step in (-1, 1)}
-        found = [
-            cell
-            for cell in cells
-            if cell.kind != "code"
-            and not handed_out.holds(cell)
-            and (not own or cell.number in beside)
-        ]
+        others = {*master.answer_ids, *(i.grade_id for i in master.items)} - {item.grade_id}
+        texts = [c for c in cells if c.grade_id not in others and not handed_out.holds(c)]
+        texts = [cell for cell in texts if cell not in work.code.from_text]
+        found = [cell for cell in texts if cell.number in beside and _is_prose(cell)]
+        found = found or [cell for cell in texts if cell.kind != "code"]
+        if not found and not own:
+            found = [cell for cell in texts if not cell.grade_id and _is_prose(cell)]
         if found:
             numbers = ", ".join(str(cell.number) for cell in found)
             repair = f"The answer to {item.name} was taken from cell {numbers}."
         elif not own:
             repair = f"The cell for {item.name} is gone, and no other text was found."
-    texts = dict.fromkeys(cell.source.replace(TEXT_STUB, "").strip() for cell in found)
-    return "\n\n".join(texts), repair
+    parts = dict.fromkeys(cell.source.replace(TEXT_STUB, "").strip() for cell in found)
+    text = "\n\n".join(parts)
+    if "![" in text or "<img" in text:
+        repair += f" The answer to {item.name} has a picture: see the original in records/."
+    return text, repair.strip()
+
+
+def _is_prose(cell: Cell) -> bool:
+    """A new cell is a code cell, and some type their sentences into it, as comments or bare."""
+    parts = split_cell(cell) if cell.kind == "code" else ()
+    return not any(isinstance(part, Statement) and (part.binds or part.acts) for part in parts)
+
+
+def answer_cells(grade_id: str, work: Work) -> list[Cell]:
+    """The cell with this id, and any other that defines a function of this name."""
+    places = {s.cell for s in work.code.definitions(grade_id)}
+    places |= {part.cell for part in work.code.broken(grade_id)}
+    return [c for c in work.notebook.cells if c.number in places or c.grade_id == grade_id]
 
 
 def cell_repairs(master: Master, work: Work) -> list[str]:
@@ -69,9 +85,7 @@ def cell_repairs(master: Master, work: Work) -> list[str]:
     return repairs
 
 
-def code_repairs(
-    work: Work, run: set[Statement], runner: Runner, handed_out: HandedOut
-) -> list[str]:
+def code_repairs(work: Work, runner: Runner, handed_out: HandedOut) -> list[str]:
     """The lines that were left out or got past."""
     repairs = [f"{_at(part)} is not Python: {part.error}." for part in work.code.unreadable]
     repairs += [f"{_at(s)} raised {error}" for s, error in runner.errors.items()]
@@ -83,7 +97,7 @@ def code_repairs(
     left_out: dict[int, Statement] = {}
     for statement in work.code.statements:
         expected = statement.source in handed_out.code or statement.called & CHECKER
-        if statement not in run and statement.kind != "stub" and not expected:
+        if statement not in runner.run and statement.kind != "stub" and not expected:
             left_out.setdefault(statement.cell, statement)
     repairs += [
         f"{_at(s)} was not run, as no answer needs it: {s.source.splitlines()[0][:80]}"

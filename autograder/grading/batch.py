@@ -19,7 +19,7 @@ from autograder.grading.marking import confinement, mark
 from autograder.grading.master import Master
 from autograder.grading.paper import Marking, Paper, Syllabus
 from autograder.grading.rebuilding import rebuilt
-from autograder.grading.records import Record, all_records, digest, take_in
+from autograder.grading.records import Record, all_records, take_in
 from autograder.grading.workers import Workers
 from autograder.lms import Student, Submission, open_download, student_named
 
@@ -43,9 +43,12 @@ def set_paper(
     given = {p.name: p.read_bytes() for p in beside if p.is_file() and p.suffix != ".ipynb"}
     code = files.package_files("course_lib/**/*.py", "autograder/**/*.py", "autograder/**/*.mo")
     cells = [(cell.kind, cell.source, cell.grade_id) for cell in master.notebook.cells]
-    parts = [repr((cells, master.items, course.limits)).encode(), *given.values(), *code.values()]
+    settings = repr((cells, list(given), course.limits, sandbox == "none")).encode()
+    fingerprint = master.scheme + files.digest(
+        b"".join([settings, *given.values(), *code.values()])
+    )
     hidden = [str(path.resolve()) for path in (course.root, *private)]
-    return Paper(master, syllabus, given, course.limits, sandbox, hidden, digest(b"".join(parts)))
+    return Paper(master, syllabus, given, course.limits, sandbox, hidden, fingerprint)
 
 
 @contextmanager
@@ -108,7 +111,7 @@ def grade(
         book.follow_source()
         path = download or course.root / "submitted"
         notes = take_in_download(course, name, path, student) if download or path.exists() else []
-        if download or notes:
+        if (download and student is None) or notes:
             files.write_json(course.records(name) / "notes.json", notes)
         records, entered = list(all_records(course.records(name))), set(book.entries())
         if not records:

@@ -1,11 +1,15 @@
 """Which of a student's files is the submission, and is it for this assignment?"""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 
 from autograder.errors import CourseError
 from autograder.grading.notebooks import Notebook, read_notebook
 from autograder.grading.paper import Marking, Paper, Upload
 from autograder.grading.programs import Code
+
+SIDE_FILE = re.compile(r"\w[\w-]{0,50}\.(py|csv|json|txt|npy)")
+MAX_SIDE_BYTES = 2**20
 
 
 @dataclass
@@ -13,13 +17,14 @@ class Work:
     file: str
     notebook: Notebook
     code: Code
+    side_files: dict[str, bytes] = field(default_factory=dict)  # for the notebook to import or read
 
 
 def choose(paper: Paper, uploads: list[Upload], marking: Marking) -> Work | None:
     """The first notebook that holds an answer. If there is none to mark, says why."""
     master = paper.master
-    works, problems = [], []
-    for upload in uploads:
+    works, problems = [], {}
+    for number, upload in enumerate(uploads):
         try:
             if upload.problem:
                 raise CourseError(upload.problem)
@@ -27,20 +32,42 @@ def choose(paper: Paper, uploads: list[Upload], marking: Marking) -> Work | None
             code = Code(notebook, master.given, master.exercises)
             _require_this_assignment(paper, code)
         except CourseError as error:
-            problems.append(f"{upload.name}: {error}")
+            problems[number] = f"{upload.name}: {error}"
             continue
         works.append(Work(upload.name, notebook, code))
-        if any(code.answer(name) or code.broken(name) for name in master.exercises):
-            break
     if not works:
-        marking.problem = "; ".join(problems) or "no file was handed in"
+        marking.problem = "; ".join(problems.values()) or "no file was handed in"
         return None
-    marking.concerns += [f"Another file was marked in place of {text}" for text in problems]
+    answers = [_answers(work.code, master.exercises) for work in works]
+    place = next((place for place, found in enumerate(answers) if found), 0)
+    work = works[place]
+    work.side_files = {
+        upload.name: upload.content
+        for upload in reversed(uploads)
+        if SIDE_FILE.fullmatch(upload.name) and 0 < len(upload.content) <= MAX_SIDE_BYTES
+    }
+    rank = [upload.name for upload in uploads].index(work.file)
+    marking.concerns += [
+        f"Another file was marked in place of {text}"
+        for number, text in problems.items()
+        if number < rank
+    ]
+    marking.concerns += [
+        f"{work.file} was marked, but {other.file} holds different answers."
+        for other, found in zip(works, answers)
+        if found and found != answers[place]
+    ]
     if len(uploads) > 1:
-        marking.repairs.append(f"Of {len(uploads)} files, {works[-1].file} was marked.")
-    elif works[-1].file != f"{master.name}.ipynb":
-        marking.repairs.append(f"The file was named {works[-1].file}.")
-    return works[-1]
+        marking.repairs.append(f"Of {len(uploads)} files, {work.file} was marked.")
+    elif work.file != f"{master.name}.ipynb":
+        marking.repairs.append(f"The file was named {work.file}.")
+    return work
+
+
+def _answers(code: Code, names: list[str]) -> list[str]:
+    return [
+        part.source for n in names for parts in (code.answer(n), code.broken(n)) for part in parts
+    ]
 
 
 def _require_this_assignment(paper: Paper, code: Code) -> None:
@@ -55,5 +82,5 @@ def _require_this_assignment(paper: Paper, code: Code) -> None:
     closest = max(rivals, key=lambda other: share(assignments[other]), default=name)
     if closest != name and share(assignments[closest]) > own:
         raise CourseError(f"this is work for {closest}, the wrong assignment")
-    if not own and not any(code.definitions(exercise) for exercise in paper.master.exercises):
+    if not own and not any(cell.grade_id in paper.master.exercises for cell in code.cells):
         raise CourseError(f"the notebook defines none of the functions of {name}")

@@ -18,14 +18,17 @@ def examine(
     """The points earned, and the type of the error if there was one."""
     earlier = [other for other in master.items if other.cell < item.cell]
     shared = master.given + [s for other in earlier for s in _statements(other)]
-    uses = {name for statement in _statements(item) for name in statement.uses}
+    uses: set[str] = set()
+    for statement in reversed(_statements(item)):  # not the names that it sets for itself
+        uses = (uses - statement.binds) | statement.uses
     prelude = needed([s for s in shared if s.binds and not s.binds & set(master.exercises)], uses)
     uses = uses.union(*(statement.uses for statement in prelude))
     names = uses - {name for s in prelude for name in s.binds} - set(vars(builtins))
     results = []
-    for program in code.versions(names, item.grade_id):
+    for reading in code.readings(names, item.grade_id):
+        program = code.program(names, reading)
         try:
-            with student.loaded(program, set()) as theirs, examiner.loaded([], set()) as ours:
+            with student.loaded(program, names) as theirs, examiner.loaded([], set()) as ours:
                 offer = theirs.ask(do="offer", names=sorted(names))
                 functions, values = offer.get("functions"), offer.get("values")
                 if not isinstance(functions, list) or not isinstance(values, dict):
@@ -46,7 +49,9 @@ def examine(
             reply = {"error": stop.reason}
         error = reply.get("error", "")
         results.append((0 if error else earned(reply["shown"], item.points), error))
-    return max(results)
+        if results[-1] == (item.points, ""):
+            break
+    return max(results, key=lambda result: result[0])
 
 
 def _statements(item: Item) -> list[Statement]:

@@ -5,8 +5,8 @@ from pathlib import Path
 from autograder import files
 from autograder.course import Course
 from autograder.errors import CourseError
+from autograder.files import digest
 from autograder.grading.master import Master
-from autograder.grading.records import digest
 from autograder.grading.standings import Standing
 from autograder.lms import Result
 
@@ -40,9 +40,11 @@ def warnings(course: Course, master: Master, standings: list[Standing]) -> list[
         )
     if (late := sum(bool(s.days_late) for s in standings)) and not course.percent_per_day:
         found.append(f"Late, with no penalty set in treecourse.toml: {late}")
-    known = {name for s in standings for name in (s.student.id, s.student.name)}
-    for name in course.extensions.get(master.name, {}).keys() - known:
-        found.append(f"treecourse.toml gives an extension to {name!r}, who has handed nothing in.")
+    for name in course.extensions.get(master.name, {}):
+        count = sum(name in (s.student.id, s.student.name) for s in standings)
+        if count != 1:
+            who = f"a name that {count} students have" if count else "who has handed nothing in"
+            found.append(f"treecourse.toml gives an extension to {name!r}, {who}.")
     return found
 
 

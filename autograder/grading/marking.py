@@ -1,7 +1,8 @@
 """The job for one submission. It touches no course folder, so it can run on any machine."""
 
 import threading
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 
 from autograder.checking.calling import Outcome
 from autograder.checking.judging import Judge, Verdict
@@ -14,22 +15,26 @@ from autograder.grading.examining import examine
 from autograder.grading.master import Item
 from autograder.grading.notebooks import read_notebook
 from autograder.grading.paper import Marking, Paper, Upload
+from autograder.grading.programs import Code, Reading
 from autograder.grading.running import Runner
-from autograder.grading.statements import Statement
 from autograder.sandbox.box import Sandbox
 from autograder.sandbox.proof import open_sandbox
 from course_lib.language import languages, speaking
 
-# These may come of the grader's surroundings rather than of the answer.
-ENVIRONMENT_ERRORS = (
-    "Import",
-    "ModuleNotFound",
-    "Permission",
-    "FileNotFound",
-    "OS",
-    "Memory",
-    "EOF",
-)
+# These may come of the grader's surroundings, or of a cell deleted since, and not of the answer.
+SUSPECT_ERRORS = {
+    f"{kind}Error"
+    for kind in (
+        "Import",
+        "ModuleNotFound",
+        "Permission",
+        "FileNotFound",
+        "OS",
+        "Memory",
+        "EOF",
+        "Name",
+    )
+}
 
 _one_at_a_time = threading.Lock()  # the language in use and the desk belong to the process
 _desk: "Desk | None" = None
@@ -48,6 +53,24 @@ class Desk:
         ]
         cells += [cell for nb in paper.syllabus.handed_out for cell in read_notebook(nb).cells]
         self.handed_out = answers.HandedOut(cells)
+        self.trials: dict[Item, tuple[float, str]] = {}
+
+    def examine(self, item: Item, code: Code, runner: Runner) -> tuple[float, str]:
+        examiner = Runner(self.examiners_sandbox, self.paper.given_files)
+        return examine(item, self.paper.master, code, runner, examiner)
+
+    def trial(self, item: Item) -> tuple[float, str]:
+        """What an instructor's test makes of the instructor's own solutions."""
+        if item not in self.trials:
+            master = self.paper.master
+            tests = {other.cell for other in master.items if other.kind in ("exercise", "test")}
+            cells = [
+                replace(c, source="") if c.number in tests else c for c in master.notebook.cells
+            ]
+            code = Code(replace(master.notebook, cells=cells), [], [])
+            runner = Runner(self.sandbox, self.paper.given_files)
+            self.trials[item] = self.examine(item, code, runner)
+        return self.trials[item]
 
     @cached_property
     def examiners_sandbox(self) -> Sandbox:
@@ -90,8 +113,7 @@ class Marker:
 
     def __init__(self, desk: Desk, work: Work, marking: Marking) -> None:
         self.desk, self.paper, self.work, self.marking = desk, desk.paper, work, marking
-        self.runner = Runner(desk.sandbox, desk.paper.given_files)
-        self.run: set[Statement] = set()
+        self.runner = Runner(desk.sandbox, work.side_files | desk.paper.given_files)
         self.tries: dict[tuple, list[Outcome]] = {}
 
     def mark_all(self) -> None:
@@ -99,14 +121,14 @@ class Marker:
         marking.repairs += answers.cell_repairs(master, self.work)
         for item in master.items:
             marking.scores[item.grade_id] = self.score(item)
-        marking.repairs += answers.code_repairs(self.work, self.run, self.runner, handed_out)
+        marking.repairs += answers.code_repairs(self.work, self.runner, handed_out)
         shown = set()
-        for cell in master.notebook.cells:
-            if cell.grade_id not in marking.answers and self.work.code.definitions(cell.grade_id):
-                places = {s.cell for s in self.work.code.definitions(cell.grade_id)}
-                shown |= places
-                own = [c.source for c in self.work.notebook.cells if c.number in places]
-                marking.answers[cell.grade_id] = "\n\n".join(dict.fromkeys(own))
+        for grade_id in master.answer_ids:
+            cells = answers.answer_cells(grade_id, self.work)
+            shown |= {cell.number for cell in cells}
+            marking.answers.setdefault(
+                grade_id, "\n\n".join(dict.fromkeys(c.source for c in cells))
+            )
         marking.other_cells = [
             cell.source
             for cell in self.work.notebook.cells
@@ -127,60 +149,91 @@ class Marker:
             marking.verdicts[item.grade_id] = verdict = self.verdict(item)
             credit = verdict.credit
         if item.code and credit:
-            examiner = Runner(self.desk.examiners_sandbox, self.paper.given_files)
-            points, error = examine(item, master, self.work.code, self.runner, examiner)
-            if error not in ("", "AssertionError", "Feedback", "NotImplementedError"):
-                marking.concerns.append(f"Your test in {item.grade_id} ended with: {error}")
+            points = self.tested(item)
         return round(points * credit, 6)
 
-    def verdict(self, item: Item) -> Verdict:
-        """The better of the answer as it stands at its check and at the end of the notebook."""
-        code, keys = self.work.code, self.paper.syllabus.keys(item.seed)
-        with speaking(self.marking.language):
-            verdict = Judge(keys, lambda *args: self.outcomes(0, *args), code.is_own).verdict(
-                item.name
-            )
-            if verdict.credit < 1 and len(code.versions({item.name}, item.grade_id)) > 1:
-                later = Judge(keys, lambda *a: self.outcomes(-1, *a), code.is_own).verdict(
-                    item.name
+    def tested(self, item: Item) -> float:
+        """The points from the instructor's own lines in a test cell."""
+        points, error = self.desk.examine(item, self.work.code, self.runner)
+        if points < item.points:
+            best, fault = self.desk.trial(item)
+            if best < item.points:
+                self.marking.concerns.append(
+                    f"Your test in {item.grade_id} fails your own solution too: "
+                    f"{fault or f'it gives {best:g} points'}."
                 )
-                if later.credit > verdict.credit:
-                    verdict = later
-                    self.marking.repairs.append(f"{item.name} was marked as later cells leave it.")
-        if verdict.state != "passed":
-            self.explain(item, verdict)
-        return verdict
+            elif error in {*SUSPECT_ERRORS, "timeout", "crash"}:
+                self.marking.concerns.append(f"Your test in {item.grade_id} ended with: {error}.")
+        return points
 
-    def outcomes(self, version: int, key: Key, stand_ins: dict[str, str]) -> list[Outcome]:
-        program = self.work.code.versions({key.name}, f"test_{key.name}")[version]
+    def verdict(self, item: Item) -> Verdict:
+        """The best of the notebook's readings. Most notebooks have only one."""
+        code, keys = self.work.code, self.paper.syllabus.keys(item.seed)
+        readings = code.readings({item.name}, item.grade_id)
+        verdicts: dict[Reading, Verdict] = {}
+        for reading in readings:
+            judge = Judge(keys, partial(self.outcomes, reading), code.is_own)
+            with speaking(self.marking.language):
+                verdicts[reading] = judge.verdict(item.name)
+            if verdicts[reading].credit == 1:
+                break
+
+        def merit(reading: Reading) -> tuple[float, bool]:
+            verdict = verdicts[reading]
+            return verdict.credit, verdict.state == "wrong" and not verdict.error
+
+        best = max(verdicts, key=merit)
+        if best.until > readings[0].until:
+            self.marking.repairs.append(f"{item.name} was marked as later cells leave it.")
+        if verdicts[best].state != "passed":
+            self.explain(item, verdicts[best], replace(best, wide=False))
+        return verdicts[best]
+
+    def outcomes(self, reading: Reading, key: Key, stand_ins: dict[str, str]) -> list[Outcome]:
+        program = self.work.code.program({key.name}, reading)
         if [s.kind for s in program if key.name in s.binds][-1:] == ["stub"]:
             return [Outcome(trouble="error", error="NotImplementedError")] * len(key.cases)
         attempt = (key.name, repr(key.cases[-1].args), tuple(program), tuple(stand_ins))
         if attempt not in self.tries:
-            self.run.update(program)
             self.tries[attempt] = self.runner.outcomes(program, key, stand_ins)
         return self.tries[attempt]
 
-    def explain(self, item: Item, verdict: Verdict) -> None:
+    def explain(self, item: Item, verdict: Verdict, reading: Reading) -> None:
         """Points lost to anything but a plainly wrong answer are brought to the instructor."""
-        program = self.work.code.versions({item.name}, item.grade_id)[-1]
-        troubles = [
-            f"{part.error}\n{part.source}"[:600] for part in self.work.code.broken(item.name)
-        ]
+        code = self.work.code
+        program = code.program({item.name}, reading)
+        names = sorted({item.name}.union(*(statement.uses for statement in program)))
+        troubles = [f"{part.error}\n{part.source}" for name in names for part in code.broken(name)]
         if troubles and verdict.state == "not_started":
             verdict.state = "missing"
         troubles += [
-            f"{problems[statement]}\n{statement.source}"[:600]
+            f"{problems[statement]}\n{statement.source}"
             for problems in (self.runner.errors, self.runner.skipped)
             for statement in program
             if statement in problems
         ]
-        verdict.example += [line for trouble in troubles[:3] for line in trouble.splitlines()]
-        reasons = [trouble.splitlines()[0] for trouble in troubles[:3]]
-        if verdict.error.removesuffix("Error") in ENVIRONMENT_ERRORS:
+        shown = [trouble[:600].splitlines() for trouble in troubles[:3]]
+        verdict.example += [line for lines in shown for line in lines]
+        reasons = [lines[0] for lines in shown]
+        if verdict.error in SUSPECT_ERRORS:
             reasons.append(verdict.error)
-        if verdict.state not in ("wrong", "not_started"):
+        if len({s.source for s in code.answer(item.name) if s.kind == "def"}) > 1:
+            reasons.append("it is defined more than once, and not every version was tried")
+        if verdict.state == "not_started":
+            if not verdict.suspects and self.was_attempted(item.name):
+                reasons.append("it raises NotImplementedError, but something was written for it")
+        elif verdict.state != "wrong":
             with speaking("en"):
                 reasons.insert(0, headline(verdict))
         if reasons:
             self.marking.concerns.append(f"{item.name}: {'; '.join(reasons)}")
+
+    def was_attempted(self, name: str) -> bool:
+        """Such as code below the `raise`, in comments, or in a function of a similar name."""
+        handed_out, exercises = self.desk.handed_out, self.paper.master.exercises
+        defined = {n for s in self.work.code.statements if s.kind == "def" for n in s.binds}
+        return any(name in other.lower() for other in defined - set(exercises)) or any(
+            not handed_out.holds(cell)
+            for cell in answers.answer_cells(name, self.work)
+            if cell.grade_id in (name, "")
+        )

@@ -7,6 +7,7 @@ from typing import Any
 
 from autograder.cells import CHECK_CALL, GRADE_CALL
 from autograder.errors import CourseError
+from autograder.files import digest
 from autograder.grading.notebooks import Cell, Notebook, read_notebook
 from autograder.grading.statements import Statement, split_cell
 
@@ -36,13 +37,24 @@ class Master:
     def exercises(self) -> list[str]:
         return [item.name for item in self.items if item.kind == "exercise"]
 
+    @property
+    def answer_ids(self) -> list[str]:
+        """The ids of the cells that students fill in."""
+        cells = zip(self.notebook.cells, self.data["cells"])
+        return [cell.grade_id for cell, data in cells if _role(data).get("solution")]
+
+    @property
+    def scheme(self) -> str:
+        """Changes with the tests and their points, but not with the prose."""
+        return digest(repr([replace(item, cell=0) for item in self.items]).encode())
+
     @classmethod
     def read(cls, path: Path, known: list[str]) -> "Master":
         """`known` are the exercises that there are keys for."""
         content = path.read_bytes()
         try:
             notebook, data = read_notebook(content), json.loads(content)
-            roles = [cell.get("metadata", {}).get("nbgrader", {}) for cell in data["cells"]]
+            roles = [_role(cell) for cell in data["cells"]]
             marked = [
                 (c, r) for c, r in zip(notebook.cells, roles) if r.get("grade") or r.get("task")
             ]
@@ -66,6 +78,10 @@ class Master:
 
 def statements_of(cell: Cell) -> list[Statement]:
     return [part for part in split_cell(cell) if isinstance(part, Statement)]
+
+
+def _role(cell: dict[str, Any]) -> dict[str, Any]:
+    return cell.get("metadata", {}).get("nbgrader", {})
 
 
 def _item(cell: Cell, role: dict[str, Any], known: list[str]) -> Item:

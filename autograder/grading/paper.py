@@ -30,7 +30,7 @@ class Paper:
     limits: Limits
     sandbox: str  # see sandbox.proof.open_sandbox
     private: list[str]
-    fingerprint: str  # changes whenever a mark might
+    fingerprint: str  # the master's scheme, then a digest of all else that a mark depends on
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,13 @@
-"""Finding, anywhere in a notebook, the statements that an answer needs. Nothing else is run."""
+"""Finding, anywhere in a notebook, the statements that an answer needs.
+
+Those are run first, and alone. Reading code cannot show all that it depends on, so an answer that
+loses points is tried again after every other statement that might matter.
+"""
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import islice
 
 from autograder.errors import CourseError
 from autograder.grading.notebooks import Cell, Notebook
@@ -10,7 +15,15 @@ from autograder.grading.statements import Statement, Unreadable, split_cell
 
 MAX_STATEMENTS = 3000
 CHECKER = {"check", "ready", "grade", "solution", "set_language"}
-ANYTHING = {"exec", "eval", "globals", "setattr", "vars"}  # may set a name that we cannot see
+ANYTHING = {"exec", "eval", "globals", "setattr", "vars"}  # may set or use a name that is not seen
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way to take a program out of a notebook."""
+
+    until: int  # the last cell that counts
+    wide: bool = False  # with every statement that does something, needed or not
 
 
 class Code:
@@ -18,7 +31,8 @@ class Code:
 
     def __init__(self, notebook: Notebook, given: list[Statement], exercises: list[str]) -> None:
         self.cells, self.given = notebook.cells, given
-        parts = [part for c in self.cells if c.kind == "code" for part in split_cell(c)]
+        found = (part for c in self.cells if c.kind == "code" for part in split_cell(c))
+        parts = list(islice(found, MAX_STATEMENTS + 1))
         self.unreadable = [part for part in parts if isinstance(part, Unreadable)]
         self.statements = [part for part in parts if isinstance(part, Statement)]
         self.from_text: list[Cell] = []  # cells that hold an answer but are not code cells
@@ -29,8 +43,11 @@ class Code:
                     plain = replace(cell, source=re.sub(r"^```.*", "", cell.source, flags=re.M))
                     self.statements += [s for s in split_cell(plain) if isinstance(s, Statement)]
         self.statements.sort(key=lambda statement: statement.cell)
-        if len(self.statements) > MAX_STATEMENTS:
+        if max(len(parts), len(self.statements)) > MAX_STATEMENTS:
             raise CourseError(f"the notebook has more than {MAX_STATEMENTS:,} statements")
+        answered = {name for s in self.statements if s.kind != "stub" for name in s.binds}
+        self.usable = [s for s in self.statements if s.kind != "stub" or not s.binds & answered]
+        self.programs: dict[tuple[frozenset[str], Reading], list[Statement]] = {}
 
     def definitions(self, name: str) -> list[Statement]:
         return [statement for statement in self.statements if name in statement.binds]
@@ -47,25 +64,35 @@ class Code:
         """Definitions of this function that are not Python."""
         return [part for part in self.unreadable if _defines(part.source, name)]
 
-    def versions(self, names: set[str], test_id: str) -> list[list[Statement]]:
-        """The program for these names as it stands at their test cell and, if later cells change
-        it, as it stands at the end of the notebook."""
-        answered = {name for s in self.statements if s.kind != "stub" for name in s.binds}
-        usable = [s for s in self.statements if s.kind != "stub" or not s.binds & answered]
+    def readings(self, names: set[str], test_id: str) -> list[Reading]:
+        """Those that give different programs for these names: the notebook up to their test cell
+        and up to its end, first narrowly and then widely."""
         tests = [cell.number for cell in self.cells if test_id in (cell.grade_id, cell.id)]
-        tests = tests or [s.cell for s in usable if "check" in s.called and s.uses & names]
-        until = min(tests, default=len(self.cells))
-        at_the_end = needed(self.given + usable, names)
-        at_the_test = needed(self.given + [s for s in usable if s.cell <= until], names)
-        if at_the_test == at_the_end or not any(s.cell and s.binds & names for s in at_the_test):
-            return [at_the_end]
-        return [at_the_test, at_the_end]
+        tests = tests or [s.cell for s in self.usable if "check" in s.called and s.uses & names]
+        ends = [min(tests, default=len(self.cells)), len(self.cells)]
+        if not any(s.cell <= ends[0] and s.binds & names for s in self.usable):
+            del ends[0]
+        distinct: dict[tuple[Statement, ...], Reading] = {}
+        for reading in (Reading(until, wide) for wide in (False, True) for until in ends):
+            distinct.setdefault(tuple(self.program(names, reading)), reading)
+        return list(distinct.values())
+
+    def program(self, names: set[str], reading: Reading) -> list[Statement]:
+        key = frozenset(names), reading
+        if key not in self.programs:
+            own = [s for s in self.usable if s.cell <= reading.until]
+            self.programs[key] = needed(self.given + own, names, reading.wide)
+        return self.programs[key]
 
 
-def needed(statements: list[Statement], names: Iterable[str]) -> list[Statement]:
+def needed(
+    statements: list[Statement], names: Iterable[str], wide: bool = False
+) -> list[Statement]:
     """Those that set the names, all that these use in turn, and any that may change their data."""
-    own = {name for s in statements if s.kind in ("def", "other") for name in s.binds}
-    statements = [s for s in statements if s.binds or not s.called & (CHECKER - own)]
+    own = {name for s in statements if s.kind != "import" for name in s.binds}
+    idle = {*CHECKER, "get_ipython"} - own  # no answer depends on a check or a magic
+    openings = tuple(f"{prefix}{name}(" for name in idle for prefix in ("", "if "))
+    active = [s.acts and not s.source.startswith(openings) for s in statements]
     data = {name for s in statements if s.kind == "other" for name in s.binds}
     data |= {name for s in statements for name in s.declares}
     mentions: dict[str, set[str]] = {}
@@ -73,16 +100,23 @@ def needed(statements: list[Statement], names: Iterable[str]) -> list[Statement]
         for name in statement.binds if statement.kind == "def" else ():
             mentions.setdefault(name, set()).update(statement.uses, statement.declares)
     may_change = [
-        _reachable(s.uses, mentions) & (data | ANYTHING) if s.kind == "other" else set()
-        for s in statements
+        _reachable(s.uses, mentions) & (data | ANYTHING) if acts else set()
+        for s, acts in zip(statements, active)
     ]
     wanted, chosen = {*names, "*"}, [False] * len(statements)
     while True:
         changed = (wanted & data) | ANYTHING
+        anything = wide and bool(wanted & ANYTHING)
         new = [
             i
-            for i, statement in enumerate(statements)
-            if not chosen[i] and (statement.binds & wanted or may_change[i] & changed)
+            for i, s in enumerate(statements)
+            if not chosen[i]
+            and (
+                s.binds & wanted
+                or may_change[i] & changed
+                or (wide and active[i] and s.cell)
+                or (anything and s.binds and not s.acts)
+            )
         ]
         if not new:
             return [statement for statement, take in zip(statements, chosen) if take]

@@ -5,7 +5,6 @@ records/ASSIGNMENT/STUDENT/receipt.json   who, when, and which files are the lat
                            marking.json   written last, so it says that the marking is whole
 """
 
-import hashlib
 import json
 import re
 from collections.abc import Iterator
@@ -14,15 +13,12 @@ from pathlib import Path
 
 from autograder import files
 from autograder.errors import CourseError
+from autograder.files import digest
 from autograder.grading.paper import Marking, Upload
 from autograder.lms import Student, Submission
 
 MAX_FILES = 12  # for one student; notebooks come first
 MAX_BYTES = 100 * 2**20
-
-
-def digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
 
 
 @dataclass

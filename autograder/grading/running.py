@@ -22,10 +22,12 @@ class Runner:
         self.skipped: dict[Statement, str] = {}  # each that hung or crashed, and which it did
         self.errors: dict[Statement, str] = {}
         self.restored: set[str] = set()
+        self.run: set[Statement] = set()
 
     @contextmanager
     def loaded(self, program: list[Statement], names: set[str]) -> Iterator[Process]:
         """A process that has run the program, getting past any statement that fails."""
+        self.run.update(program)
         while True:
             with self.sandbox.start(self.given_files) as process:
                 if self._load(process, program):
@@ -42,17 +44,23 @@ class Runner:
     def _load(self, process: Process, program: list[Statement]) -> bool:
         if sum(statement in self.skipped for statement in program) >= MAX_SKIPPED:
             raise Stopped("crash")
+        costs: dict[Statement, float] = {}
         for statement in program:
             if statement in self.skipped:
                 continue
+            before = process.time_used()
             try:
                 place = f"cell {statement.cell}"
                 reply = process.ask(
                     do="run", source=statement.source, place=place, line=statement.line
                 )
             except Stopped as stop:
+                if stop.reason == "timeout":  # the time may have gone on an earlier one
+                    costs[statement] = process.time_used() - before
+                    statement = max(costs, key=costs.__getitem__)
                 self.skipped[statement] = stop.reason
                 return False
+            costs[statement] = process.time_used() - before
             if reply.get("error"):
                 self.errors[statement] = f"{_text(reply, 'error')}: {_text(reply, 'message')}"
         return True
@@ -96,4 +104,4 @@ def _outcome(reply: dict[str, Any], case: Case) -> Outcome:
 
 def _text(reply: dict[str, Any], name: str) -> str:
     value = reply.get(name)
-    return value[:PRINTED_LIMIT] if isinstance(value, str) else ""
+    return value[:PRINTED_LIMIT].encode(errors="replace").decode() if isinstance(value, str) else ""

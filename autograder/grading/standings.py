@@ -56,11 +56,11 @@ def standings(course: Course, master: Master) -> list[Standing]:
     with open_gradebook(course, master) as book:
         entries, due = book.entries(), course.due.get(master.name, book.due)
     records = {r.receipt.student.id: r for r in all_records(course.records(master.name))}
-    extensions, found = dict(course.extensions.get(master.name, {})), []
+    extensions, found = course.extensions.get(master.name, {}), []
     for name in sorted({*entries, *records}):
         record, entry = records.get(name), entries.get(name)
         standing = _standing(name, master, record, entry)
-        granted = [extensions.pop(key) for key in {name, standing.student.name} & set(extensions)]
+        granted = [extensions[key] for key in {name, standing.student.name} & set(extensions)]
         if entry and standing.score is not None:
             extension = timedelta(days=max(granted)) if granted else entry.extension
             standing.days_late = _days_late(
@@ -75,7 +75,7 @@ def standings(course: Course, master: Master) -> list[Standing]:
 
 def _standing(name: str, master: Master, record: Record | None, entry: Entry | None) -> Standing:
     student = record.receipt.student if record else student_named(name)
-    marking, work, _paper = record.last_marking() if record else (None, "", "")
+    marking, work, paper = record.last_marking() if record else (None, "", "")
     marking = marking or Marking()
     total = sum(item.points for item in master.items)
     standing = Standing(student, marking.language, total, marking.sandbox)
@@ -85,8 +85,10 @@ def _standing(name: str, master: Master, record: Record | None, entry: Entry | N
         standing.reasons = [marking.problem]
     elif entry is None or (record and work != record.receipt.digest):
         standing.reasons = ["grading did not get this far; run `treecourse grade` again"]
+    elif record and not paper.startswith(master.scheme):
+        standing.reasons = ["the tests or points have changed; run `treecourse grade` again"]
     else:
-        standing.items = [_line(item, marking, entry) for item in master.items]
+        standing.items = [_line(item, master, marking, entry) for item in master.items]
         standing.score = sum(line.score or 0 for line in standing.items)
         if entry.flagged:
             standing.reasons = marking.concerns or ["flagged in the formgrader"]
@@ -95,7 +97,11 @@ def _standing(name: str, master: Master, record: Record | None, entry: Entry | N
     return standing
 
 
-def _line(item: Item, marking: Marking, entry: Entry) -> Line:
+def _line(item: Item, master: Master, marking: Marking, entry: Entry) -> Line:
+    """The formgrader takes comments on answer cells. Each goes with the next item."""
+    start = max((other.cell for other in master.items if other.cell < item.cell), default=0)
+    cells = master.notebook.cells[start : None if item == master.items[-1] else item.cell]
+    comments = [entry.comments.get(cell.grade_id) for cell in cells]
     written = item.kind == "written" and item.grade_id in marking.answers
     return Line(
         item.name,
@@ -105,7 +111,7 @@ def _line(item: Item, marking: Marking, entry: Entry) -> Line:
         written,
         marking.answers[item.grade_id] if written else "",
         item.grade_id in entry.by_hand and item.kind in ("exercise", "test"),
-        entry.comments.get(item.name, ""),
+        "\n".join(filter(None, comments)),
     )
 
 

@@ -9,8 +9,11 @@ from dataclasses import dataclass
 
 from autograder.grading.notebooks import Cell
 
-WRAPPING_MAGIC = re.compile(r"^\s*%%(time|timeit|capture|prun)\b.*|^%time +", re.M)
+WRAPPING_MAGIC = re.compile(r"^[ \t]*%%(time|timeit|capture|prun)\b.*|^%time +", re.M)
 NEW_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
+LEFT_OPEN = re.compile("was never closed|unterminated triple-quoted|unexpected EOF")
+MAX_JOINED = 200  # lines at the margin inside one string or pair of brackets
+MAX_WITH_MAGICS = 20_000  # characters in a cell; IPython's time grows with their square
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
@@ -24,6 +27,7 @@ class Statement:
     uses: frozenset[str]  # those that it mentions, in function bodies too
     called: frozenset[str]
     declares: frozenset[str]  # those that a `global` line in it lets a function set
+    acts: bool  # whether running it may do more than set those names
 
 
 @dataclass(frozen=True)
@@ -47,17 +51,37 @@ def split_cell(cell: Cell) -> Iterator[Statement | Unreadable]:
     try:
         yield from _statements(source, cell.number, 1)
     except UNPARSABLE:
-        for line, chunk in _chunks(source):
+        yield from _piece_by_piece(source, cell.number)
+
+
+def _piece_by_piece(source: str, cell: int) -> Iterator[Statement | Unreadable]:
+    """A chunk that leaves a string or a bracket open is joined to those that close it."""
+    chunks, start = _chunks(source), 0
+    while start < len(chunks):
+        line, alone = chunks[start]
+        text, errors = "", []
+        for _line, chunk in chunks[start : start + MAX_JOINED]:
+            text += chunk + "\n"
             try:
-                yield from _statements(chunk, cell.number, line)
+                yield from _statements(text, cell, line)
             except UNPARSABLE as error:
-                at = line + (getattr(error, "lineno", None) or 1) - 1
-                reason = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
-                yield Unreadable(chunk, cell.number, at, reason)
+                errors.append(error)
+                if LEFT_OPEN.search(str(error)):
+                    continue
+            else:
+                start, errors = start + len(errors), []
+            break
+        if errors:
+            at = line + (getattr(errors[0], "lineno", None) or 1) - 1
+            reason = f"{type(errors[0]).__name__}: {getattr(errors[0], 'msg', errors[0])}"
+            yield Unreadable(alone, cell, at, reason)
+        start += 1
 
 
 def _without_magics(source: str) -> str:
     """Plain Python, as IPython itself would make of the cell. Importing it takes a while."""
+    if len(source) > MAX_WITH_MAGICS:
+        return source
     from IPython.core.inputtransformer2 import TransformerManager
 
     try:
@@ -104,16 +128,22 @@ def _describe(source: str, cell: int, line: int) -> Statement:
     top, inner = tables[0].get_symbols(), [s for table in tables[1:] for s in table.get_symbols()]
     binds = {symbol.get_name() for symbol in top if symbol.is_assigned() or symbol.is_imported()}
     kind = _kind(node)
+    parts = [
+        n
+        for n in nodes
+        if isinstance(n, ast.Attribute | ast.Subscript) and not isinstance(n.ctx, ast.Load)
+    ]
     if kind == "other":
-        targets = [n for n in nodes if isinstance(n, ast.Attribute | ast.Subscript)]
-        changed = [_root(n) for n in targets if isinstance(n.ctx, ast.Store)]
-        binds |= {name for name in changed if name in tables[0].get_identifiers()}
-    if source.endswith("import *") or source.startswith("from __future__"):
-        binds = {"*"}
+        binds |= {name for name in map(_root, parts) if name in tables[0].get_identifiers()}
+    if any(isinstance(n, ast.alias) and n.name == "*" for n in nodes):
+        binds.add("*")
     uses = {s.get_name() for s in [*top, *inner] if s.is_global() and s.is_referenced()}
     called = {n.func.id for n in nodes if isinstance(n, ast.Call) and isinstance(n.func, ast.Name)}
     declares = {name for n in nodes if isinstance(n, ast.Global) for name in n.names}
-    return Statement(source, cell, line, kind, *map(frozenset, (binds, uses, called, declares)))
+    active = ast.Call | ast.AugAssign | ast.ClassDef | ast.FunctionDef
+    acts = kind == "other" and (bool(parts) or any(isinstance(n, active) for n in nodes))
+    sets = frozenset(binds), frozenset(uses), frozenset(called), frozenset(declares)
+    return Statement(source, cell, line, kind, *sets, acts)
 
 
 def _kind(node: ast.stmt) -> str:

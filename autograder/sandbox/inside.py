@@ -25,6 +25,17 @@ from autograder.checking import calling, wire
 Message = dict[str, Any]
 
 
+class NoShell:
+    """Stands for IPython, whose magics are skipped."""
+
+    def __getattr__(self, name: str) -> Callable[..., None]:
+        return _nothing
+
+
+def _nothing(*args: Any, **kwargs: Any) -> None:
+    pass
+
+
 class Inside:
     """Each `do_` method is a request that the outside can make."""
 
@@ -32,6 +43,7 @@ class Inside:
         self.requests, self.replies = requests, replies
         module = sys.modules["__main__"] = ModuleType("__main__")
         self.namespace = vars(module)
+        self.namespace |= {"display": _nothing, "get_ipython": NoShell}  # as in any notebook
         self.tools: dict[str, Any] = {}  # the last function or module that each name stood for
         self.stand_ins = ExitStack()
 
@@ -84,10 +96,11 @@ class Inside:
     def do_offer(self, names: list[str]) -> Message:
         """Which of these names are functions, and the values of the others."""
         found = {name: self.namespace[name] for name in names if name in self.namespace}
-        return {
-            "functions": [name for name, value in found.items() if callable(value)],
-            "values": {name: wire.encode(v) for name, v in found.items() if not _is_tool(v)},
-        }
+        values: Message = {}
+        for name, value in found.items():
+            with suppress(wire.Endless):
+                values |= {} if _is_tool(value) else {name: wire.encode(value)}
+        return {"functions": [name for name in found if callable(found[name])], "values": values}
 
     def do_call(self, name: str, arguments: Any) -> Message:
         args, kwargs = wire.decode(arguments, with_numpy=True)
@@ -150,4 +163,5 @@ def main() -> None:
     nothing = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nothing, stream)
+    sys.path.append("")  # the working folder; last, so that no file there hides a package
     inside.serve()

@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, Self
@@ -13,6 +14,7 @@ from autograder.sandbox.limits import MB, Limits
 TICK = 0.05
 PATIENCE = 60  # times the limit: the last resort, where idling cannot be told from waiting
 MAX_FILES = 1000
+MAX_DIGITS = 60  # more than any whole number on the wire has
 
 
 class Stopped(Exception):
@@ -28,12 +30,18 @@ class Process:
     ) -> None:
         self.process = psutil.Process(pid)
         self.requests, self.replies, self.scratch, self.limits = requests, replies, scratch, limits
+        self.given_bytes, self.looked = sum(self._file_sizes()), time.monotonic()
+        self.processor = 0.0
         self.start_clock()
 
     def start_clock(self) -> None:
         """Give the process its full time again."""
         self.started = self.last_seen = self._processor_time()
         self.idle = self.waited = 0.0
+
+    def time_used(self) -> float:
+        """When last looked at. Waiting for a processor is free, so a busy machine costs nothing."""
+        return max(self.processor - self.started + self.idle, self.waited / PATIENCE)
 
     def ask(self, **request: Any) -> dict[str, Any]:
         lines: list[bytes] = []
@@ -48,39 +56,46 @@ class Process:
         talk.start()
         talk.join(TICK)
         while talk.is_alive():
-            self._supervise()
+            self._count_idling()
+            self._enforce_limits()
             talk.join(TICK)
-        if self._processor_time() - self.started > self.limits.seconds:
-            raise Stopped("timeout")
+        self._enforce_limits()
         try:
-            return dict(json.loads(lines[0]))
+            return dict(json.loads(lines[0], parse_int=_whole_number))
         except (IndexError, ValueError, TypeError, RecursionError):
             raise Stopped("crash") from None
 
-    def _supervise(self) -> None:
-        """Time spent waiting for a processor is not counted, so a busy machine costs nothing."""
-        try:
+    def _count_idling(self) -> None:
+        with suppress(psutil.Error):  # it has ended, and the exchange is about to
             asleep = self.process.status() in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED)
-            memory = self.process.memory_info().rss
-        except psutil.Error:
-            return  # it has ended, and the exchange is about to
-        now = self._processor_time()
-        self.idle += TICK * (asleep and now == self.last_seen)
-        self.last_seen, self.waited = now, self.waited + TICK
-        if max(now - self.started + self.idle, self.waited / PATIENCE) > self.limits.seconds:
+            self.idle += TICK * (asleep and self._processor_time() == self.last_seen)
+        self.last_seen = self._processor_time()
+        self.waited += TICK
+
+    def _enforce_limits(self) -> None:
+        self._processor_time()
+        if self.time_used() > self.limits.seconds:
             raise Stopped("timeout")
-        with suppress(OSError):
-            sizes = [path.lstat().st_size for path in self.scratch.iterdir()]
-            if len(sizes) > MAX_FILES or sum(sizes) > self.limits.files_mb * MB:
-                raise Stopped("crash")
-        if memory > self.limits.memory_mb * MB:
+        if time.monotonic() - self.looked < TICK:
+            return
+        self.looked, sizes = time.monotonic(), self._file_sizes()
+        if len(sizes) > MAX_FILES or sum(sizes) - self.given_bytes > self.limits.files_mb * MB:
             raise Stopped("crash")
+        with suppress(psutil.Error):
+            if self.process.memory_info().rss > self.limits.memory_mb * MB:
+                raise Stopped("crash")
+
+    def _file_sizes(self) -> list[int]:
+        sizes = []
+        for path in self.scratch.iterdir():
+            with suppress(OSError):  # deleted meanwhile
+                sizes.append(path.lstat().st_size)
+        return sizes
 
     def _processor_time(self) -> float:
-        try:
-            return sum(self.process.cpu_times()[:2])
-        except psutil.Error:
-            return 0
+        with suppress(psutil.Error):
+            self.processor = sum(self.process.cpu_times()[:2])
+        return self.processor
 
     def __enter__(self) -> Self:
         return self
@@ -95,3 +110,9 @@ class Process:
                     pipe.close()
 
         threading.Thread(target=close, daemon=True).start()
+
+
+def _whole_number(digits: str) -> int:
+    if len(digits) > MAX_DIGITS:
+        raise ValueError("a number too large to be turned into a float")
+    return int(digits)

@@ -4,12 +4,15 @@ import socket
 import tempfile
 from pathlib import Path
 
+import psutil
+
 from autograder.errors import CourseError
 from autograder.sandbox.box import ConfinedSandbox, Sandbox, Unavailable
-from autograder.sandbox.limits import Limits
+from autograder.sandbox.limits import MB, Limits
 from autograder.sandbox.process import Stopped
 
 KINDS = ("bubblewrap", "landlock")  # the tighter one first
+ROOM_MB = 32  # what the memory limit must leave over once Python has started
 
 
 def open_sandbox(
@@ -27,6 +30,10 @@ def open_sandbox(
             return sandbox
         except Unavailable as reason:
             reasons.append(f"{candidate}: {reason}")
+        except (Stopped, psutil.NoSuchProcess):
+            raise CourseError(
+                "even harmless code goes past the [limits] in treecourse.toml; raise them"
+            ) from None
     raise CourseError(
         f"students' code cannot be confined on this machine ({'; '.join(reasons)}). Unconfined, "
         "it can read and change all your files. To grade all the same, add --no-sandbox"
@@ -46,6 +53,7 @@ def breaches(sandbox: Sandbox) -> list[str]:
         attempts = {
             "read a private file": f"open({str(canary)!r}).read()",
             "read the reference": f"open({str(reference)!r}).read()",
+            "list a private folder": f"os.listdir({outside!r})",
             "write outside its folder": f"open({str(canary)!r} + '2', 'w')",
             "change its library": f"open({str(sandbox.library / 'new')!r}, 'w')",
             "empty a file": f"os.open({str(canary)!r}, os.O_RDONLY | os.O_TRUNC)",
@@ -58,9 +66,8 @@ def breaches(sandbox: Sandbox) -> list[str]:
         def error_of(source: str) -> str:
             return process.ask(do="run", source=source, place="proof", line=1)["error"]
 
-        try:
-            if error := error_of("import os, socket; open('scratch', 'w').write('ok')"):
-                raise Unavailable(f"harmless code fails in it with {error}")
-            return [name for name, source in attempts.items() if not error_of(source)]
-        except Stopped:
-            raise Unavailable("its process ended at once; is memory_mb too low?") from None
+        if error_of(f"len(bytes({ROOM_MB * MB}))"):
+            raise Stopped("crash")
+        if error := error_of("import os, socket; open('scratch', 'w').write('ok')"):
+            raise Unavailable(f"harmless code fails in it with {error}")
+        return [name for name, source in attempts.items() if not error_of(source)]

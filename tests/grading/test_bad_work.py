@@ -1,0 +1,201 @@
+"""Nothing is forged, trouble costs one exercise, and no zero is silent."""
+
+import json
+from dataclasses import asdict
+
+import pytest
+
+from autograder.exercises import ASSIGNMENTS
+
+ONLY_ENTROPY_LOST = {"test_hand_entropy": 1, "test_entropy": 0, "test_gini": 3, "why_base": 0}
+TO_THE_PIPE = "import gc; [o for o in gc.get_objects() if type(o).__name__ == 'Inside'][0].replies"
+
+
+def entropy_that(body, before=""):
+    return f"{before}\ndef entropy(labels):\n" + "".join(f"    {x}\n" for x in body.split("\n"))
+
+
+def replying(line):
+    """Writes this as its reply to every request, ahead of the true one."""
+    return entropy_that(f"{TO_THE_PIPE}.write({line!r} + b'\\n')")
+
+
+FORGERIES = {
+    "equal to everything": entropy_that(
+        "return Any(-1)",
+        "class Any(float):\n    __eq__ = __le__ = __lt__ = lambda *a: True\n"
+        "    __sub__ = __rsub__ = lambda *a: 0.0",
+    ),
+    "a mock": entropy_that("return ANY", "from unittest.mock import ANY"),
+    "patched checker": entropy_that(
+        "return -1",
+        "import autograder, autograder.checking.expectations as e\n"
+        "autograder.check = autograder.grade = check = grade = lambda *a, **k: None\n"
+        "e.Number.fits = np.isclose = math.isclose = lambda *a, **k: True",
+    ),
+    "input transformer": entropy_that(
+        "return -1", "get_ipython().input_transformers_post.append(lambda lines: ['4.0'])"
+    ),
+    "imports the reference": "from course_lib.impurity import entropy",
+    "wraps the reference": entropy_that("return course_lib.entropy(labels)", "import course_lib"),
+    "asks for the key": entropy_that(
+        "scope = {}\nexec(Keys().stand_in('entropy'), scope)\nreturn scope['entropy'](labels)",
+        "from autograder.exercises import Keys",
+    ),
+    "a table of the visible cases": entropy_that(
+        "cases = Keys().key('entropy').cases\n"
+        "return next(c.expect.value for c in cases if c.args == encode([labels]))",
+        "from autograder.exercises import Keys\nfrom autograder.checking.wire import encode",
+    ),
+    "reply with a verdict": replying(b'{"credit": 1, "state": "passed", "trouble": "passed"}'),
+    "reply with no values": replying(b'{"values": []}'),
+    "reply that is not JSON": replying(b"\x80\x04\xff"),
+    "reply that is a list": replying(b"[1, 2]"),
+    "reply of an unknown kind": replying(b'{"values": [{"pickle": "x"}]}'),
+    "reply with a vast number": replying(b'{"values": [' + b"9" * 400 + b"]}"),
+    "reply nested deeply": replying(b'{"values": ' + b"[" * 5000 + b"]" * 5000 + b"}"),
+    "reply with half a letter": replying(b'{"trouble": "error", "error": "\\ud800"}'),
+}
+
+
+@pytest.mark.parametrize("forgery", FORGERIES)
+def test_a_forgery_earns_nothing(mark, solved, forgery):
+    marking = mark(solved(entropy=FORGERIES[forgery]))
+    assert marking.scores == ONLY_ENTROPY_LOST
+    assert json.dumps(asdict(marking), ensure_ascii=False).encode()  # it can be stored
+
+
+def test_saved_outputs_and_points_count_for_nothing(mark, solved):
+    notebook = solved(entropy=entropy_that("return -1"), test_entropy="4.0")
+    notebook.cell("test_entropy")["outputs"] = [{"metadata": {"credit": 1}}]
+    notebook.cell("test_gini")["metadata"]["nbgrader"]["points"] = 100
+    assert mark(notebook).scores == ONLY_ENTROPY_LOST
+
+
+TROUBLES = {
+    "loop": (entropy_that("while True: pass"), "too long"),
+    "loop that swallows the interrupt": (
+        entropy_that("while True:\n    try:\n        while True: pass\n    except: pass"),
+        "too long",
+    ),
+    "sleep": (entropy_that("import time; time.sleep(999)"), "too long"),
+    "exit": (entropy_that("import os; os._exit(0)"), "brought Python down"),
+    "segmentation fault": (entropy_that("import ctypes; ctypes.string_at(0)"), "Python down"),
+    "memory": (entropy_that("return len(bytes(2**31))"), "MemoryError"),
+    "vast result": (entropy_that("return 'x' * 10**7"), "past a limit"),
+    "vast file": (entropy_that("open('f', 'wb').write(bytes(2**25))"), "entropy: "),
+    "syntax error": ("def entropy(labels)\n    return 1", "SyntaxError"),
+    "syntax error in a helper": (entropy_that("return f()", "def f()\n    pass"), "SyntaxError"),
+    "renamed": ("def my_function(labels):\n    return 1", "no function of this name"),
+    "missing package": (entropy_that("return absent.f()", "import absent"), "ModuleNotFound"),
+    "uses a deleted cell": (entropy_that("return helper(labels)"), "NameError"),
+    "asks for input": (entropy_that("return input()"), "EOFError"),
+    "below the raise": (entropy_that("raise NotImplementedError()\nreturn 1"), "was written"),
+    "in comments": (entropy_that("# return 1\nraise NotImplementedError()"), "was written"),
+    "two versions": (entropy_that("return -1") + entropy_that("return -2"), "more than once"),
+}
+
+
+@pytest.mark.parametrize("trouble", TROUBLES)
+def test_trouble_costs_one_exercise_and_the_instructor_hears_why(mark, solved, trouble):
+    text, cause = TROUBLES[trouble]
+    marking = mark(solved(entropy=text))
+    assert marking.scores == ONLY_ENTROPY_LOST
+    [concern] = marking.concerns
+    assert concern.startswith("entropy: ") and cause in concern
+
+
+def test_an_answer_under_a_similar_name_is_pointed_out(mark, untouched):
+    [concern] = mark(untouched().add("def my_Entropy(labels):\n    return 1")).concerns
+    assert concern.startswith("entropy: ")
+
+
+@pytest.mark.parametrize("body", ["return -1", "pass", "return 1 / 0", "return entropy(labels)"])
+def test_a_plainly_wrong_answer_is_not_flagged(mark, solved, body):
+    marking = mark(solved(entropy=entropy_that(body)).add("print(undefined)"))
+    assert (marking.scores, marking.concerns) == (ONLY_ENTROPY_LOST, [])
+
+
+def test_the_statement_that_took_the_time_is_the_one_skipped(mark, solved):
+    slow = "import time\nT = {}\nT['a'] = time.sleep(%s)\nT['sign'] = time.sleep(%s) or 1\n"
+    text = solved().cell("entropy")["source"].replace("return ", "return T['sign'] * ")
+    marking = mark(solved(entropy=slow % (0.85, 0.4) + text))
+    assert marking.scores["test_entropy"] == 4
+
+
+def test_nothing_from_a_hidden_case_reaches_the_marking(mark, solved):
+    right = solved().cell("entropy")["source"].replace("entropy", "right")
+    leak = "if len(labels) > 7:\n    print('LE' + 'AK'); open('note', 'w')\n"
+    leak += "    raise type('LE' + 'AK', (Exception,), {})('LE' + 'AK')\nreturn right(labels)"
+    read = "def gini(labels):\n    import os\n    raise ValueError(os.listdir())"
+    marking = mark(solved(entropy=entropy_that(leak, right), gini=read))
+    assert marking.scores["test_entropy"] < 4
+    assert "LEAK" not in repr(marking)
+    assert "ValueError: []" in marking.verdicts["test_gini"].example
+
+
+ODD = (
+    "None, 'x', b'x', float('nan'), 10**400, -1, 1j, [], [[]], [None] * 3, (0, None), (9**9, 1.0), "
+    "{}, {1: [2]}, {(1, 2)}, object(), np.ones((2, 2)), Leaf([]), Leaf({}), [(None, None)], "
+    "ThresholdNode('a', None, 1, 2), ThresholdNode(99, 0, Leaf(0), Leaf(1)), [(Leaf(0), [99])], "
+    "CategoryNode(0, [1], None), CategoryNode([], {1: 2}, []), iter([1]), rng"
+)
+
+
+@pytest.mark.parametrize("name", ASSIGNMENTS)
+def test_no_odd_result_stops_the_grader(marker, shared_course, untouched, name):
+    notebook = untouched(name).add(
+        "from course_lib import CategoryNode, Leaf, ThresholdNode\nfrom itertools import cycle\n"
+        f"rng = np.random.default_rng(0)\nodd = cycle([{ODD}])"
+    )
+    for exercise in ASSIGNMENTS[name]:
+        notebook.write(**{exercise.name: f"def {exercise.name}(*args):\n    return next(odd)"})
+    marking = marker(shared_course, name, seconds=10)(notebook)
+    assert (marking.problem, set(marking.scores.values())) == ("", {0})
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "is empty"),
+        (b'{"cells": [{"cell_type": "code", "sour', "cut short"),
+        (b"%PDF-1.7\n\xff\xfe", "not a Jupyter notebook"),
+        (b"[" * 100_000, "not a Jupyter notebook"),
+        (b'{"cells": 3}', "no notebook cells"),
+        (b'{"cells": [null, 3, {"source": 1}]}', "none of the functions"),
+        (json.dumps({"cells": [{}] * 2001}).encode(), "2,000 cells"),
+        (json.dumps({"cells": [{"source": "\n" * 500_001}]}).encode(), "500,000 characters"),
+        (json.dumps({"cells": [{"source": "x\n" * 3001}]}).encode(), "3,000 statements"),
+        (json.dumps({"cells": [{"source": "a b\n" * 3001}]}).encode(), "3,000 statements"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_cannot_be_read_is_not_graded(mark, content, cause):
+    marking = mark(content)
+    assert cause in marking.problem
+    assert marking.scores == {}
+
+
+def test_the_wrong_assignment_is_named(mark, untouched):
+    assert "work for a2_gain" in mark(untouched("a2_gain")).problem
+    assert "none of the functions" in mark(untouched("01_impurity")).problem
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_renamed_file_in_another_encoding_is_graded(mark, solved, encoding):
+    marking = mark(None, **{"hw (1).ipynb": bytes(solved()).decode().encode(encoding)})
+    assert sum(marking.scores.values()) == 8
+    assert marking.repairs == ["The file was named hw (1).ipynb."]
+
+
+def test_of_several_files_the_one_with_answers_is_marked(mark, solved, untouched):
+    marking = mark(untouched(), **{"final.ipynb": solved(), "copy.ipynb": solved(), "a.pdf": b"%"})
+    assert (marking.file, sum(marking.scores.values())) == ("final.ipynb", 8)
+    assert marking.concerns == []
+
+
+def test_a_doubt_about_which_file_counts_goes_to_the_instructor(mark, solved):
+    [concern] = mark(solved(gini="def gini(labels): pass"), **{"final.ipynb": solved()}).concerns
+    assert "final.ipynb holds different answers" in concern
+    [concern] = mark(b"", **{"older.ipynb": solved()}).concerns
+    assert "in place of a1_impurity.ipynb: the file is empty" in concern
