@@ -2,6 +2,7 @@
 
 import io
 import linecache
+import sys
 import traceback
 import warnings
 from collections.abc import Iterator
@@ -16,6 +17,7 @@ from autograder.checking import wire
 
 Namespace = dict[str, Any]
 PRINTED_LIMIT = 400
+DEEPEST = 400  # nested calls: far more than any case needs, and quick for a runaway to reach
 
 
 @dataclass
@@ -54,7 +56,7 @@ def call(namespace: Namespace, name: str, args: list[Any], runs: list[int]) -> O
     if not callable(function):
         return Outcome(trouble="missing")
     outcome = Outcome()
-    with quiet() as printed:
+    with quiet() as printed, shallow():
         try:
             for calls in runs:
                 first = wire.decode(args, with_numpy=True)
@@ -90,6 +92,17 @@ def quiet() -> Iterator[io.StringIO]:
         warnings.simplefilter("ignore")
         with np.errstate(all="ignore"):
             yield printed
+
+
+@contextmanager
+def shallow() -> Iterator[None]:
+    """Allow DEEPEST nested calls from here, whatever limit the notebook has."""
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(sum(1 for _frame in traceback.walk_stack(None)) + DEEPEST)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(before)
 
 
 def describe(error: BaseException, namespace: Namespace) -> Outcome:

@@ -78,10 +78,8 @@ def _ran(outcomes: list[Outcome]) -> bool:
 def judge(key: Key, outcomes: list[Outcome]) -> Verdict:
     """There is an outcome for each case, unless the last one is a stopper."""
     results = list(zip(key.cases, outcomes))
-    case, last = results[-1]
-    if last.trouble in STOPPERS:
-        shows = last.trouble in ("timeout", "crash") and not case.hidden
-        return Verdict(key.name, last.trouble, 0, key.section, example=inputs(key, case) * shows)
+    if outcomes[-1].trouble in STOPPERS:
+        return _stopped(key, results)
     if all(outcome.error == "NotImplementedError" for outcome in outcomes):
         return Verdict(key.name, "not_started", 0, key.section)
 
@@ -105,6 +103,19 @@ def judge(key: Key, outcomes: list[Outcome]) -> Verdict:
         case, outcome = min(visible, key=lambda pair: len(repr(pair[0].args)))
         verdict.example = inputs(key, case) + _what_happened(case, outcome)
         verdict.error = outcome.error
+    return verdict
+
+
+def _stopped(key: Key, results: list[tuple[Case, Outcome]]) -> Verdict:
+    """No credit. Time can also run out on one runaway recursion after another."""
+    case, last = results[-1]
+    verdict = Verdict(key.name, last.trouble, 0, key.section)
+    runaways = [(c, o) for c, o in results if o.error == "RecursionError" and not c.hidden]
+    if runaways:
+        verdict.example = inputs(key, runaways[0][0]) + _what_happened(*runaways[0])
+        verdict.error = "RecursionError"
+    elif last.trouble in ("timeout", "crash") and not case.hidden:
+        verdict.example = inputs(key, case)
     return verdict
 
 

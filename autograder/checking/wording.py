@@ -24,7 +24,7 @@ def remarks(verdict: Verdict) -> list[str]:
         lines.append(
             _("Put your code in place of `raise NotImplementedError()`, and run the cell.")
         )
-    if verdict.state == "timeout":
+    if verdict.state == "timeout" and not verdict.error:
         lines.append(_("Look for a loop whose condition never changes."))
     if verdict.state == "wrong" and not verdict.example:
         lines.append(_("The checks in your notebook pass, but other inputs of these kinds do not:"))

@@ -232,6 +232,7 @@ BEST_ATTRIBUTE = Exercise(
             N_("text columns of many values"),
             [
                 WEATHER,
+                ([["a"]], ["y"]),
                 ([list(r) for r in ("xap", "xaq", "xar", "xbs", "xbt", "xbu")], list("nnyyyy")),
                 ([list(r) for r in ("ap", "ap", "aq", "br", "bs", "br")], list("nnyyyy")),
             ],

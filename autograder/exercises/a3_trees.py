@@ -106,6 +106,7 @@ ID3 = Exercise(
             N_("deeper trees"),
             [
                 (SQUARE, XOR, [0, 1]),
+                ([["a", "p"], ["b", "p"], ["a", "q"], ["b", "q"]], [0, 1, 2, 2], [0, 1]),
                 (*WEATHER, [3, 1, 0, 2]),
                 (*NOT_BY_GINI, [0, 1]),
                 (
@@ -260,6 +261,7 @@ BEST_THRESHOLD = Exercise(
                 ([0.5, -2.0, 4.0, 3.0, 0.75], ["a", "a", "b", "b", "b"]),
                 ([6, 5, 4, 3, 2, 1, 7], [0, 1, 1, 0, 0, 1, 0]),
                 ([1, 2], [0, 0]),
+                ([9, 20, 7, 8], [1, 1, 0, 1]),
                 ([1, 2, 3, 4, 5, 6], [0, 0, 1, 2, 0, 0]),  # entropy would cut in the middle
             ],
             lambda rng: ([v / 8 for v in some(rng, range(-40, 99), 12)], pick(rng, [0, 1, 2], 12)),
@@ -338,7 +340,7 @@ BEST_SPLIT = Exercise(
         ),
         Group(
             N_("constant columns"),
-            [([[1, 0], [1, 0], [1, 1]], [0, 1, 1]), ([[1, 4], [1, 4]], [0, 1])],
+            [([[1, 0], [1, 0], [1, 1]], [0, 1, 1]), ([[1, 4], [1, 4]], [0, 1]), ([[3]], [1])],
             with_constant,
         ),
     ],
@@ -492,6 +494,7 @@ def follow(tree: Node, row: list, strict: bool = False, unseen: Any = None) -> E
 STUMP = ThresholdNode(0, 2, Leaf("low"), Leaf("high"))
 LETTERS = CategoryNode(0, {"a": Leaf(1), "b": Leaf(0)}, 1)
 BOTH = ThresholdNode(1, 5, CategoryNode(0, {"a": Leaf(2), "b": Leaf(3)}, 3), Leaf(4))
+NESTED = CategoryNode(1, {"a": STUMP, "b": Leaf("low")}, "low")
 
 PREDICT_ONE = Exercise(
     "predict_one",
@@ -500,7 +503,14 @@ PREDICT_ONE = Exercise(
     [
         Group(
             N_("ordinary rows"),
-            [(Leaf(0), [9]), (STUMP, [1]), (STUMP, [3]), (LETTERS, ["b"]), (BOTH, ["a", 1])],
+            [
+                (Leaf(0), [9]),
+                (STUMP, [1]),
+                (STUMP, [3]),
+                (LETTERS, ["b"]),
+                (BOTH, ["a", 1]),
+                (NESTED, [3, "a"]),
+            ],
             lambda rng: tree_and_row(rng, 0.5, "ab"),
         ),
         Group(

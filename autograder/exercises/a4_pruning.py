@@ -186,6 +186,11 @@ LOPSIDED = (  # the lower question is cut, though the rows that never reach it w
     [[1], [2], [3], [4], [5]],
     list("bbbaa"),
 )
+CORNER = (
+    ThresholdNode(0, 1.5, ThresholdNode(1, 1.5, Leaf(0), Leaf(1)), Leaf(0)),
+    [[1, 1], [1, 2], [1, 3], [2, 1], [2, 2]],
+    [0, 1, 1, 0, 0],
+)
 MIRRORED = (
     ThresholdNode(0, 3.5, ThresholdNode(0, 1.5, Leaf("a"), Leaf("b")), Leaf("a")),
     [[1], [2], [3], [4], [5]],
@@ -199,7 +204,11 @@ PRUNE = Exercise(
     [
         Group(
             N_("keeping or cutting a question"),
-            [(*STUMP, [[1], [2]], [0, 1]), (*STUMP, [[1], [3]], [1, 1])],
+            [
+                (*STUMP, [[1], [2]], [0, 1]),
+                (*STUMP, [[1], [3]], [1, 1]),
+                (*CORNER, [[1, 2], [1, 1]], [1, 0]),
+            ],
             lambda rng: noisy_tree(rng, 40),
         ),
         Group(
@@ -215,7 +224,11 @@ PRUNE = Exercise(
         ),
         Group(
             N_("ties, and nodes that no validation row reaches"),
-            [(*STUMP, [[2], [3]], [0, 0]), (*TWO_LEVELS, [[1], [2]], list("aa"))],
+            [
+                (*STUMP, [[2], [3]], [0, 0]),
+                (*TWO_LEVELS, [[1], [2]], list("aa")),
+                (*CORNER, [[2, 1], [2, 1]], [0, 1]),
+            ],
             lambda rng: noisy_tree(rng, 4),
         ),
     ],
@@ -296,6 +309,16 @@ def alpha_slips(over: Callable[[Callable[..., float]], Callable[..., float]]) ->
 
 
 FOUR = regression_tree([0, 2, 10, 14])
+TWO_COLUMNS = (
+    ThresholdNode(
+        0,
+        1.5,
+        ThresholdNode(1, 6, Leaf(0.0), ThresholdNode(1, 8, Leaf(8.0), Leaf(9.0))),
+        Leaf(30.0),
+    ),
+    [[1, 5], [1, 7], [1, 9], [2, 5]],
+    [0, 8, 9, 30],
+)
 
 EFFECTIVE_ALPHA = Exercise(
     "effective_alpha",
@@ -304,7 +327,7 @@ EFFECTIVE_ALPHA = Exercise(
     [
         Group(
             N_("the root of a tree"),
-            [(*FOUR, 4), (*regression_tree([0, 2, 10, 14], 1), 4)],
+            [(*FOUR, 4), (*TWO_COLUMNS, 4), (*regression_tree([0, 2, 10, 14], 1), 4)],
             lambda rng: (*random_regression(rng, int(rng.integers(1, 4))), 12),
         ),
         Group(
@@ -336,7 +359,7 @@ WEAKEST_LINK = Exercise(
     [
         Group(
             N_("the weakest link is at the bottom"),
-            [FOUR, regression_tree([0, 6, 20, 21, 30]), regression_tree([1, 5])],
+            [FOUR, TWO_COLUMNS, regression_tree([0, 6, 20, 21, 30]), regression_tree([1, 5])],
             lambda rng: random_regression(rng, 3),
         ),
         Group(

@@ -175,7 +175,11 @@ def spread_table(rng: Rng, n_rows: int, n_columns: int) -> list[list[int]]:
 
 
 def labelled(rng: Rng, n_columns: int, m: int) -> Args:
-    return spread_table(rng, 6, n_columns), some(rng, "aaabbc", 6), m, seeded(rng)
+    """No columns tie at the root, so it is known how often each must lead the tree."""
+    while True:
+        X, y = spread_table(rng, 6, n_columns), some(rng, "aaabbc", 6)
+        if column_chances(X, y, m):
+            return X, y, m, seeded(rng)
 
 
 RANKED = [[1, 1, 2], [2, 3, 5], [3, 2, 1], [4, 4, 3], [5, 5, 4]], [0, 0, 1, 1, 1]
@@ -190,7 +194,7 @@ GROW_RANDOM_TREE = Exercise(
             N_("one column drawn at each split"),
             [
                 (SQUARE, AND, 1, default_rng(0)),
-                ([[1, 2], [1, 2], [1, 2]], [0, 1, 1], 1, default_rng(1)),
+                ([[1, 2]] * 4, [0, 1, 1, 2], 1, default_rng(1)),
                 ([[0, 1, 2], [10, 11, 12]], [0, 1], 1, default_rng(5)),
             ],
             lambda rng: labelled(rng, 3, 1),
@@ -363,6 +367,7 @@ OOB_ACCURACY = Exercise(
             N_("rows that several trees vote on"),
             [
                 ([(Leaf(1), [0, 0]), (Leaf(1), [0, 0]), (Leaf(0), [0, 0])], LINE[:2], [0, 1]),
+                ([(Leaf(1), [1, 1]), (Leaf(0), [1, 1]), (Leaf(0), [1, 1])], LINE[:2], [0, 1]),
                 (
                     [(Leaf(0), [0, 0, 0]), (Leaf(1), [2, 2, 2]), (stump(0, 1.5), [0, 2, 2])],
                     LINE[:3],

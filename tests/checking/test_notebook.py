@@ -1,0 +1,65 @@
+"""check, ready, solution and grade, called from a cell."""
+
+import pytest
+
+from tests.exercises.answering import notebook, source
+
+SET_UP = "from autograder import check, grade, ready, solution"
+RIGHT, NATS = source("entropy", (0,)), source("entropy", (0, "log2", "log"))
+
+
+def test_check_returns_none_and_says_right(capsys):
+    assert notebook(SET_UP, RIGHT, "result = check(entropy)")["result"] is None
+    assert capsys.readouterr().out == "entropy: right (13 of 13 checks pass)\n"
+
+
+def test_check_raises_feedback_that_ipython_shows_without_a_traceback():
+    with pytest.raises(AssertionError, match="entropy in nats") as raised:
+        notebook(SET_UP, NATS, "check(entropy)")
+    assert raised.value._render_traceback_()[0] == "entropy: not yet (3 of 13 checks pass)"
+
+
+@pytest.mark.parametrize("argument", ["entropy([0, 1])", "len", "'entropy'", "np.zeros(2)"])
+def test_check_says_what_it_takes(argument):
+    with pytest.raises(AssertionError, match="Give the function itself"):
+        notebook(SET_UP, f"check({argument})")
+
+
+def test_check_takes_a_library_function_or_one_from_elsewhere(capsys):
+    from autograder import check
+
+    notebook(SET_UP, "variance = np.var", "check(variance)")
+    check(notebook(RIGHT)["entropy"])
+    assert capsys.readouterr().out.count(": right") == 2
+
+
+def test_ready_names_what_to_finish_first(capsys):
+    gain = source("information_gain", (0,))
+    assert notebook(SET_UP, RIGHT, gain, "go = ready(information_gain)")["go"] is True
+    assert notebook(SET_UP, NATS, gain, "go = ready(information_gain)")["go"] is False
+    assert capsys.readouterr().out == "This cell runs once these pass their checks: entropy\n"
+
+
+@pytest.mark.parametrize("argument", ["entropy", "'entropy'"])
+def test_solution_prints_code_that_works(argument, capsys):
+    notebook(SET_UP, NATS, f"solution({argument})")
+    assert notebook(capsys.readouterr().out)["entropy"]([0, 1, 2, 3]) == 2
+
+
+@pytest.mark.parametrize(
+    ("cell", "credit", "words"),
+    [
+        (RIGHT, 1, "right (33 of 33"),
+        (RIGHT.replace("Counter(labels)", "Counter(labels + [])"), 0.75, "not yet"),
+        ("from course_lib import entropy", 0, "write your own"),
+        ("del entropy", 0, "no function of this name"),
+    ],
+)
+def test_grade_displays_the_credit_and_reports_a_loss(cell, credit, words, monkeypatch, capsys):
+    shown = []
+    monkeypatch.setattr("IPython.display.display", lambda data, **how: shown.append((data, how)))
+    notebook(SET_UP, cell, "grade('entropy', 1)")
+    ((data, how),) = shown
+    assert words in data["text/plain"]
+    assert how["metadata"] == {"credit": credit}
+    assert bool(capsys.readouterr().err) == (credit < 1)

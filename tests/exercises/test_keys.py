@@ -1,0 +1,155 @@
+"""What the keys promise: credit that must be earned, hidden cases, and real lesson sections."""
+
+import re
+from itertools import product
+from pathlib import Path
+
+import pytest
+
+from autograder.checking import wire
+from autograder.checking.calling import Outcome, call
+from autograder.checking.judging import judge
+from autograder.exercises import ASSIGNMENTS, EXERCISES, Keys, solutions
+from course_lib.tree import Leaf
+from tests.exercises.answering import FUNCTIONS, notebook, verdict
+
+SOURCES = Path(__file__).parents[2] / "notebooks" / "source"
+SEEDS = [1, 20]
+GUESSES = [None, -1, 0, 0.5, 1, 2, "yes", [], [0], [0, 0], [0] * 4, Leaf("yes"), Leaf("no")]
+
+
+def model_outcomes(key):
+    namespace = notebook()
+    outcomes = [call(namespace, key.name, case.args, list(case.runs)) for case in key.cases]
+    return [Outcome(wire.decode(outcome.values)) for outcome in outcomes]
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_neither_a_constant_nor_a_table_of_visible_answers_earns_anything(name):
+    for seed in (None, *SEEDS):
+        key = Keys(seed).key(name)
+        right = model_outcomes(key)
+        answers = [outcome.values[0] for outcome in right]
+        answers += [answer for case in key.cases for answer in case.expect.examples()]
+        for answer in {repr(answer): answer for answer in answers + GUESSES}.values():
+            constant = [Outcome([answer] * sum(case.runs)) for case in key.cases]
+            assert judge(key, constant).credit == 0, (seed, answer)
+            if seed:
+                table = [c if case.hidden else r for case, c, r in zip(key.cases, constant, right)]
+                assert judge(key, table).credit == 0, (seed, answer)
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_hidden_cases_follow_the_seed_and_cover_every_group(name):
+    visible, first, second = (Keys(seed).key(name).cases for seed in (None, *SEEDS))
+    assert not any(case.hidden for case in visible)
+    assert first[: len(visible)] == visible
+    assert first[len(visible) :] != second[len(visible) :]
+    assert {case.group for case in first if case.hidden} == {case.group for case in visible}
+    assert EXERCISES[name].key(SEEDS[0]).cases == first
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_odd_results_earn_nothing_and_never_break_the_judge(name):
+    odd = [
+        "type('Agreeable', (), {'__eq__': lambda *_: True, '__sub__': lambda *_: 0})()",
+        "type('Agreeable', (float,), {'__eq__': lambda *_: True, '__sub__': lambda *_: 0})(-7)",
+        "[[[0]], {}, float('nan'), 10**400]",
+        "[{frozenset([1])}, {range(2): 1}]",
+        "ThresholdNode([0], 'a', None, Leaf([1]))",
+        "ThresholdNode(0, 0.5, Leaf({}), CategoryNode(0, None, []))",
+        "CategoryNode(0, {'a': 1, 'b': None}, [1])",
+        "[(Leaf(0), [[0], {}])] * 5",
+        "np.zeros((2, 2))",
+    ]
+    for value in odd:
+        result = verdict(name, f"answer = {value}\ndef {name}(*args): return answer")
+        assert (result.state, result.credit) == ("wrong", 0), value
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_helpers_are_earlier_exercises_and_include_their_own_helpers(name):
+    helpers = EXERCISES[name].helpers
+    assert set(helpers) <= set(FUNCTIONS[: FUNCTIONS.index(name)])
+    assert {deeper for helper in helpers for deeper in EXERCISES[helper].helpers} <= set(helpers)
+    assert set(re.findall(r"(\w+)\(", solutions.body(name))) & set(FUNCTIONS) <= {
+        name,
+        *helpers,
+        *(e.name for a in ASSIGNMENTS.values() if EXERCISES[name] not in a for e in a),
+    }
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_a_stand_in_is_right_with_nothing_else_defined(name):
+    namespace = {}
+    exec(Keys().stand_in(name), namespace)
+    case = Keys().key(name).cases[-1]
+    outcome = call(namespace, name, case.args, list(case.runs))
+    assert not outcome.trouble
+    assert case.expect.fault(wire.decode(outcome.values)) is None
+
+
+def test_every_section_is_a_heading_in_its_lesson():
+    for name in EXERCISES:
+        key = Keys().key(name)
+        for section in (key.section, *(mistake.section for mistake in key.mistakes)):
+            (lesson,) = SOURCES.glob(f"{section.lesson:02}_*.md")
+            assert f"## {section.title}" in lesson.read_text("utf-8").splitlines()
+
+
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_the_notebook_asks_for_the_declared_functions_and_arguments(assignment):
+    text = (SOURCES / f"{assignment}.md").read_text("utf-8")
+    stubs = re.findall(r'exercise="\w+".*\ndef (\w+)\((.*)\) ->', text)
+    asked = [(name, re.findall(r"(\w+):", arguments)) for name, arguments in stubs]
+    assert asked == [(e.name, e.parameters()) for e in ASSIGNMENTS[assignment]]
+
+
+# The problem as its notebook states it, the value worked out on paper, and what mistakes give.
+BY_HAND = {
+    # 5/8 * 0.678 + 2/8 * 2 + 1/8 * 3
+    "hand_entropy": ("5 apples, 2 pears and 1 plum", 1.299, {0.900: "natural logarithm"}),
+    # 0.954 - 6/8 * 1
+    "hand_gain": (
+        "5 passed and 3 failed. The 2 who came to office hours both passed",
+        0.204,
+        {0.454: "plain average of the children", 0.75: "never subtracted from the parent"},
+    ),
+    # 24/49 - 4/7 * 3/8
+    "hand_threshold": (
+        "N, N, Y, N, Y, Y, Y. What is the Gini decrease of the threshold 4.5",
+        0.276,
+        {0.115: "children summed without weights"},
+    ),
+    # 26/3 * 3/10 / 2
+    "hand_alpha": (
+        "grown on 10 rows. One of its branches gets 3 of them, with the targets 1, 3 and 8",
+        1.3,
+        {2.6: "not divided by leaves - 1", 4.333: "not weighted by the node's share of the rows"},
+    ),
+    # Rows 0 and 3 are voted right and row 2 wrong. Every tree saw rows 1 and 4.
+    "hand_oob": (
+        "| A | 0, 1, 3, 4, 4 | 0, 0, 1, 1, 1 |\n"
+        "| B | 1, 3, 3, 4, 4 | 0, 0, 0, 0, 1 |\n"
+        "| C | 0, 0, 1, 4, 4 | 0, 0, 0, 1, 1 |",
+        0.667,
+        {
+            0.4: "rows never out of bag counted as wrong",
+            0.8: "every tree votes, also those that saw the row",
+        },
+    ),
+}
+
+
+@pytest.mark.parametrize("name", sorted(set(EXERCISES) - set(FUNCTIONS)))
+def test_a_hand_calculation_has_the_value_worked_out_on_paper(name):
+    def answered(value):
+        return verdict(name, f"def {name}(): return {value}")
+
+    problem, value, mistakes = BY_HAND[name]
+    assert any(problem in path.read_text("utf-8") for path in SOURCES.glob("a*.md"))
+    assert f"{value:.3f}" in EXERCISES[name].solution()
+    assert f"{value:.3f}" not in repr(Keys().key(name))
+    for sign, (slack, credit) in product((1, -1), {0: 1, 0.001: 1, 0.004: 0}.items()):
+        assert answered(value + sign * slack).credit == credit
+    assert {wrong: answered(wrong).mistake for wrong in mistakes} == mistakes
