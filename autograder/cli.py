@@ -97,6 +97,8 @@ def main(arguments: list[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="replace")  # a console may lack a student's alphabet
     # The environment may not be activated, but nbgrader and Jupyter run its commands by name.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    # nbformat's validator loads this optional parser if it can. It takes seconds, and is not used.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     options = vars(parser().parse_args(arguments))
     try:
         module = importlib.import_module(f"autograder.commands.{options.pop('command')}")
