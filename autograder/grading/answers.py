@@ -90,10 +90,6 @@ def code_repairs(work: Work, runner: Runner, handed_out: HandedOut) -> list[str]
     repairs = [f"{_at(part)} is not Python: {part.error}." for part in work.code.unreadable]
     repairs += [f"{_at(s)} raised {error}" for s, error in runner.errors.items()]
     repairs += [f"{_at(s)} was skipped after a {why}." for s, why in runner.skipped.items()]
-    repairs += [
-        f"The name {name} had been overwritten, and was restored."
-        for name in sorted(runner.restored)
-    ]
     left_out: dict[int, Statement] = {}
     for statement in work.code.statements:
         expected = statement.source in handed_out.code or statement.called & CHECKER

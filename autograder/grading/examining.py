@@ -14,8 +14,8 @@ from autograder.sandbox.process import Stopped
 
 def examine(
     item: Item, master: Master, code: Code, student: Runner, examiner: Runner
-) -> tuple[float, str]:
-    """The points earned, and the type of the error if there was one."""
+) -> tuple[float, str, list[str]]:
+    """The points earned, the type of the error if there was one, and any repairs."""
     earlier = [other for other in master.items if other.cell < item.cell]
     shared = master.given + [s for other in earlier for s in _statements(other)]
     uses: set[str] = set()
@@ -28,7 +28,7 @@ def examine(
     for reading in code.readings(names, item.grade_id):
         program = code.program(names, reading)
         try:
-            with student.loaded(program, names) as theirs, examiner.loaded([], set()) as ours:
+            with student.loaded(program) as theirs, examiner.loaded([]) as ours:
                 offer = theirs.ask(do="offer", names=sorted(names))
                 functions, values = offer.get("functions"), offer.get("values")
                 if not isinstance(functions, list) or not isinstance(values, dict):
@@ -48,8 +48,9 @@ def examine(
         except Stopped as stop:
             reply = {"error": stop.reason}
         error = reply.get("error", "")
-        results.append((0 if error else earned(reply["shown"], item.points), error))
-        if results[-1] == (item.points, ""):
+        points = 0 if error else earned(reply["shown"], item.points)
+        results.append((points, error, code.repairs(names, reading)))
+        if points == item.points:
             break
     return max(results, key=lambda result: result[0])
 

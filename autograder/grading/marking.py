@@ -55,7 +55,7 @@ class Desk:
         self.handed_out = answers.HandedOut(cells)
         self.trials: dict[Item, tuple[float, str]] = {}
 
-    def examine(self, item: Item, code: Code, runner: Runner) -> tuple[float, str]:
+    def examine(self, item: Item, code: Code, runner: Runner) -> tuple[float, str, list[str]]:
         examiner = Runner(self.examiners_sandbox, self.paper.given_files)
         return examine(item, self.paper.master, code, runner, examiner)
 
@@ -69,7 +69,7 @@ class Desk:
             ]
             code = Code(replace(master.notebook, cells=cells), [], [])
             runner = Runner(self.sandbox, self.paper.given_files)
-            self.trials[item] = self.examine(item, code, runner)
+            self.trials[item] = self.examine(item, code, runner)[:2]
         return self.trials[item]
 
     @cached_property
@@ -122,6 +122,7 @@ class Marker:
         for item in master.items:
             marking.scores[item.grade_id] = self.score(item)
         marking.repairs += answers.code_repairs(self.work, self.runner, handed_out)
+        marking.repairs = list(dict.fromkeys(marking.repairs))
         shown = set()
         for grade_id in master.answer_ids:
             cells = answers.answer_cells(grade_id, self.work)
@@ -154,7 +155,8 @@ class Marker:
 
     def tested(self, item: Item) -> float:
         """The points from the instructor's own lines in a test cell."""
-        points, error = self.desk.examine(item, self.work.code, self.runner)
+        points, error, repairs = self.desk.examine(item, self.work.code, self.runner)
+        self.marking.repairs += repairs
         if points < item.points:
             best, fault = self.desk.trial(item)
             if best < item.points:
@@ -183,6 +185,7 @@ class Marker:
             return verdict.credit, verdict.state == "wrong" and not verdict.error
 
         best = max(verdicts, key=merit)
+        self.marking.repairs += code.repairs({item.name}, best)
         if best.until > readings[0].until:
             self.marking.repairs.append(f"{item.name} was marked as later cells leave it.")
         if verdicts[best].state != "passed":
@@ -206,9 +209,10 @@ class Marker:
         troubles = [f"{part.error}\n{part.source}" for name in names for part in code.broken(name)]
         if troubles and verdict.state == "not_started":
             verdict.state = "missing"
+        skipped = {s: f"a {why} in line {s.line}" for s, why in self.runner.skipped.items()}
         troubles += [
             f"{problems[statement]}\n{statement.source}"
-            for problems in (self.runner.errors, self.runner.skipped)
+            for problems in (self.runner.errors, skipped)
             for statement in program
             if statement in problems
         ]

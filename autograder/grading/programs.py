@@ -4,10 +4,11 @@ Those are run first, and alone. Reading code cannot show all that it depends on,
 loses points is tried again after every other statement that might matter.
 """
 
+import builtins
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, product
 
 from autograder.errors import CourseError
 from autograder.grading.notebooks import Cell, Notebook
@@ -24,6 +25,7 @@ class Reading:
 
     until: int  # the last cell that counts
     wide: bool = False  # with every statement that does something, needed or not
+    tidy: bool = False  # without accidents such as `np = 3` or `sum = 0`
 
 
 class Code:
@@ -47,6 +49,8 @@ class Code:
             raise CourseError(f"the notebook has more than {MAX_STATEMENTS:,} statements")
         answered = {name for s in self.statements if s.kind != "stub" for name in s.binds}
         self.usable = [s for s in self.statements if s.kind != "stub" or not s.binds & answered]
+        tools = set(vars(builtins)).union(*(s.tools for s in given + self.usable))
+        self.overwrites = {s: s.binds & tools for s in self.usable if not s.tools}
         self.programs: dict[tuple[frozenset[str], Reading], list[Statement]] = {}
 
     def definitions(self, name: str) -> list[Statement]:
@@ -66,14 +70,15 @@ class Code:
 
     def readings(self, names: set[str], test_id: str) -> list[Reading]:
         """Those that give different programs for these names: the notebook up to their test cell
-        and up to its end, first narrowly and then widely."""
+        and up to its end, narrowly and then widely, as it is and then tidied."""
         tests = [cell.number for cell in self.cells if test_id in (cell.grade_id, cell.id)]
         tests = tests or [s.cell for s in self.usable if "check" in s.called and s.uses & names]
         ends = [min(tests, default=len(self.cells)), len(self.cells)]
         if not any(s.cell <= ends[0] and s.binds & names for s in self.usable):
             del ends[0]
         distinct: dict[tuple[Statement, ...], Reading] = {}
-        for reading in (Reading(until, wide) for wide in (False, True) for until in ends):
+        for wide, until, tidy in product((False, True), ends, (False, True)):
+            reading = Reading(until, wide, tidy)
             distinct.setdefault(tuple(self.program(names, reading)), reading)
         return list(distinct.values())
 
@@ -81,8 +86,15 @@ class Code:
         key = frozenset(names), reading
         if key not in self.programs:
             own = [s for s in self.usable if s.cell <= reading.until]
+            own = [s for s in own if not (reading.tidy and self.overwrites.get(s))]
             self.programs[key] = needed(self.given + own, names, reading.wide)
         return self.programs[key]
+
+    def repairs(self, names: set[str], reading: Reading) -> list[str]:
+        """The tidying that this reading takes."""
+        program = self.program(names, replace(reading, tidy=False)) if reading.tidy else []
+        spoilt = sorted({name for s in program for name in self.overwrites.get(s, ())})
+        return [f"The name {name} had been overwritten, and was restored." for name in spoilt]
 
 
 def needed(
@@ -135,4 +147,4 @@ def _reachable(names: frozenset[str], mentions: dict[str, set[str]]) -> set[str]
 
 
 def _defines(text: str, name: str) -> bool:
-    return re.search(rf"^[ \t]*def +{name}\b", text, re.M) is not None
+    return re.search(rf"^[^\w\n`]*def +{name}\b", text, re.M) is not None

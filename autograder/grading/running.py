@@ -21,22 +21,15 @@ class Runner:
         self.sandbox, self.given_files = sandbox, given_files
         self.skipped: dict[Statement, str] = {}  # each that hung or crashed, and which it did
         self.errors: dict[Statement, str] = {}
-        self.restored: set[str] = set()
         self.run: set[Statement] = set()
 
     @contextmanager
-    def loaded(self, program: list[Statement], names: set[str]) -> Iterator[Process]:
+    def loaded(self, program: list[Statement]) -> Iterator[Process]:
         """A process that has run the program, getting past any statement that fails."""
         self.run.update(program)
         while True:
             with self.sandbox.start(self.given_files) as process:
                 if self._load(process, program):
-                    called = names.union(*(statement.called for statement in program))
-                    restored = process.ask(do="restore", called=sorted(called)).get("restored")
-                    bound = {name for statement in program for name in statement.binds}
-                    self.restored |= {
-                        n for n in bound if isinstance(restored, list) and n in restored
-                    }
                     process.start_clock()
                     yield process
                     return
@@ -71,7 +64,7 @@ class Runner:
         """Visible cases come first, so what they print cannot hold a hidden input."""
         found: list[Outcome] = []
         try:
-            with self.loaded(program, {key.name}) as process:
+            with self.loaded(program) as process:
                 if stand_ins:
                     process.ask(do="stand_in", sources=stand_ins)
                 for case in key.cases:

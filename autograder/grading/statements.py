@@ -12,8 +12,9 @@ from autograder.grading.notebooks import Cell
 WRAPPING_MAGIC = re.compile(r"^[ \t]*%%(time|timeit|capture|prun)\b.*|^%time +", re.M)
 NEW_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 LEFT_OPEN = re.compile("was never closed|unterminated triple-quoted|unexpected EOF")
-MAX_JOINED = 200  # lines at the margin inside one string or pair of brackets
-MAX_WITH_MAGICS = 20_000  # characters in a cell; IPython's time grows with their square
+MAX_JOINED = 200  # in one cell, lines at the margin that are inside a string or brackets
+MAGIC = re.compile(r"(^|=)[ \t]*[%!?/,;]|\?$", re.M)
+MAX_REREAD = 200_000  # characters; IPython reads the whole cell again for each magic
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
@@ -28,6 +29,7 @@ class Statement:
     called: frozenset[str]
     declares: frozenset[str]  # those that a `global` line in it lets a function set
     acts: bool  # whether running it may do more than set those names
+    tools: frozenset[str]  # those that it sets to a module, a function or a class
 
 
 @dataclass(frozen=True)
@@ -56,17 +58,18 @@ def split_cell(cell: Cell) -> Iterator[Statement | Unreadable]:
 
 def _piece_by_piece(source: str, cell: int) -> Iterator[Statement | Unreadable]:
     """A chunk that leaves a string or a bracket open is joined to those that close it."""
-    chunks, start = _chunks(source), 0
+    chunks, start, joins = _chunks(source), 0, MAX_JOINED
     while start < len(chunks):
         line, alone = chunks[start]
         text, errors = "", []
-        for _line, chunk in chunks[start : start + MAX_JOINED]:
+        for _line, chunk in chunks[start : start + 1 + joins]:
             text += chunk + "\n"
             try:
                 yield from _statements(text, cell, line)
             except UNPARSABLE as error:
                 errors.append(error)
-                if LEFT_OPEN.search(str(error)):
+                if joins and LEFT_OPEN.search(str(error)):
+                    joins -= 1
                     continue
             else:
                 start, errors = start + len(errors), []
@@ -80,7 +83,7 @@ def _piece_by_piece(source: str, cell: int) -> Iterator[Statement | Unreadable]:
 
 def _without_magics(source: str) -> str:
     """Plain Python, as IPython itself would make of the cell. Importing it takes a while."""
-    if len(source) > MAX_WITH_MAGICS:
+    if len(source) * len(MAGIC.findall(source)) > MAX_REREAD:
         return source
     from IPython.core.inputtransformer2 import TransformerManager
 
@@ -143,7 +146,10 @@ def _describe(source: str, cell: int, line: int) -> Statement:
     active = ast.Call | ast.AugAssign | ast.ClassDef | ast.FunctionDef
     acts = kind == "other" and (bool(parts) or any(isinstance(n, active) for n in nodes))
     sets = frozenset(binds), frozenset(uses), frozenset(called), frozenset(declares)
-    return Statement(source, cell, line, kind, *sets, acts)
+    is_tool = isinstance(getattr(node, "value", None), ast.Lambda) or any(
+        isinstance(n, ast.alias | ast.FunctionDef | ast.ClassDef) for n in nodes
+    )
+    return Statement(source, cell, line, kind, *sets, acts, frozenset(binds if is_tool else ()))
 
 
 def _kind(node: ast.stmt) -> str:

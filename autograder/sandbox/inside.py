@@ -44,7 +44,6 @@ class Inside:
         module = sys.modules["__main__"] = ModuleType("__main__")
         self.namespace = vars(module)
         self.namespace |= {"display": _nothing, "get_ipython": NoShell}  # as in any notebook
-        self.tools: dict[str, Any] = {}  # the last function or module that each name stood for
         self.stand_ins = ExitStack()
 
     def serve(self) -> None:
@@ -69,18 +68,7 @@ class Inside:
                 exec(compile(padded, name, "exec", flags), self.namespace)
             except BaseException as error:
                 outcome = calling.describe(error, self.namespace)
-        self.tools |= {name: value for name, value in self.namespace.items() if _is_tool(value)}
         return vars(outcome)
-
-    def do_restore(self, called: list[str]) -> Message:
-        """Undo accidents such as `np = 3` or `sum = 0`: a module or function turned into data."""
-        restored = []
-        for name, tool in (vars(builtins) | self.tools).items():
-            spoilt = not _is_tool(self.namespace.get(name, getattr(builtins, name, None)))
-            if spoilt and _is_tool(tool) and (name in called or isinstance(tool, ModuleType)):
-                self.namespace[name] = tool
-                restored.append(name)
-        return {"restored": restored}
 
     def do_stand_in(self, sources: dict[str, str]) -> Message:
         self.stand_ins.enter_context(calling.standing_in(self.namespace, sources))
@@ -96,11 +84,12 @@ class Inside:
     def do_offer(self, names: list[str]) -> Message:
         """Which of these names are functions, and the values of the others."""
         found = {name: self.namespace[name] for name in names if name in self.namespace}
+        functions = [name for name, value in found.items() if callable(value)]
         values: Message = {}
-        for name, value in found.items():
+        for name in found.keys() - functions:
             with suppress(wire.Endless):
-                values |= {} if _is_tool(value) else {name: wire.encode(value)}
-        return {"functions": [name for name in found if callable(found[name])], "values": values}
+                values[name] = wire.encode(found[name])
+        return {"functions": functions, "values": values}
 
     def do_call(self, name: str, arguments: Any) -> Message:
         args, kwargs = wire.decode(arguments, with_numpy=True)
@@ -147,10 +136,6 @@ class Inside:
 
         function.__name__ = name
         return function
-
-
-def _is_tool(value: Any) -> bool:
-    return callable(value) or isinstance(value, ModuleType)
 
 
 def _generators(args: Any, kwargs: Message) -> list[np.random.Generator]:

@@ -86,6 +86,7 @@ TROUBLES = {
     "vast file": (entropy_that("open('f', 'wb').write(bytes(2**25))"), "entropy: "),
     "syntax error": ("def entropy(labels)\n    return 1", "SyntaxError"),
     "syntax error in a helper": (entropy_that("return f()", "def f()\n    pass"), "SyntaxError"),
+    "invisible character": ("\u200bdef entropy(labels):\n    return 1", "U+200B"),
     "renamed": ("def my_function(labels):\n    return 1", "no function of this name"),
     "missing package": (entropy_that("return absent.f()", "import absent"), "ModuleNotFound"),
     "uses a deleted cell": (entropy_that("return helper(labels)"), "NameError"),
@@ -166,7 +167,7 @@ def test_no_odd_result_stops_the_grader(marker, shared_course, untouched, name):
         (json.dumps({"cells": [{}] * 2001}).encode(), "2,000 cells"),
         (json.dumps({"cells": [{"source": "\n" * 500_001}]}).encode(), "500,000 characters"),
         (json.dumps({"cells": [{"source": "x\n" * 3001}]}).encode(), "3,000 statements"),
-        (json.dumps({"cells": [{"source": "a b\n" * 3001}]}).encode(), "3,000 statements"),
+        (json.dumps({"cells": [{"source": "%a\n" * 3001}]}).encode(), "3,000 statements"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

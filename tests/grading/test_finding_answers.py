@@ -62,10 +62,9 @@ LAYOUTS = {
     "function attribute": BY_TABLE.replace("T['sign']", "entropy.sign") + "entropy.sign = 1",
     "augmented": "sign = 0\nsign += 1\n" + BY_TABLE.replace("T['sign']", "sign"),
     "helper by name": HELPER + "def entropy(labels):\n    return globals()['helper'](labels)",
-    "recursion limit": (
-        "import sys\nsys.setrecursionlimit(3000)\n"
-        "def one(n):\n    return one(n - 1) if n else 1\n"
-        + BY_TABLE.replace("T['sign']", "one(1500)")
+    "a library's setting": (
+        "import decimal\ndecimal.getcontext().prec = 1\n"
+        + BY_TABLE.replace("T['sign']", "decimal.getcontext().prec")
     ),
     "under an if": "if __name__ == '__main__':\n" + indent(DEF + "check(entropy)", "    "),
     "table beside a check": BY_TABLE + "T = {}\nif T == {}:\n    T.update(sign=1); check(entropy)",
@@ -100,6 +99,12 @@ LAYOUTS = {
     "failing scratch": "1 / 0\nassert False\ninput()\nexit()\n" + DEF,
     "hanging scratch": HANG + DEF + "|||import os\nos._exit(1)",
     "np rebound": DEF.replace("math.", "np.") + "np = 3",
+    "np rebound before its use": "np = 3\nT = {'sign': np.sign(2)}\n" + BY_TABLE,
+    "type rebound": "str = 'a'\n" + DEF.replace("Counter(labels)", "Counter(map(str, labels))"),
+    "a module's name as data": "import time\ntime = 1\n" + BY_TABLE.replace("T['sign']", "time"),
+    "a function's name as data": "def T():\n    return {'sign': 1}\nT = T()\n" + BY_TABLE,
+    "lambda rebound": f"entropy = lambda labels: {SUM}\nentropy = entropy([0])",
+    "many open brackets": "x = (1,\n" * 500 + DEF,
     "np deleted": DEF.replace("math.", "np.") + "del np",
     "builtins rebound": DEF + "sum = 0\nlen = 5",
     "name rebound to its result": DEF + "entropy = entropy([0, 1])",
