@@ -60,7 +60,8 @@ class RandomTrees(Expectation):
         for at, columns in choices.items():
             for column, chance in enumerate(self.chances[at]):
                 if not plausible(columns.count(column), len(columns), chance):
-                    return Fault(_("These trees did not draw m columns at each split."))
+                    text = _("These trees did not draw m columns at each split.")
+                    return Fault(text, "uneven below")
         return None
 
 

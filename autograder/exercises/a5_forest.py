@@ -225,6 +225,7 @@ GROW_RANDOM_TREE = Exercise(
                 "from all the columns, so pass whole rows down to the children."
             ),
             symptom="per tree",
+            alongside=("uneven below",),
         ),
         Slip(
             N_("columns not drawn at all"),

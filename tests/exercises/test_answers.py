@@ -35,6 +35,11 @@ def test_a_wrong_answer_fails_under_the_right_name(name, mistake, i):
         assert result.example
 
 
+def test_a_mistake_keeps_its_name_when_a_hidden_case_shows_it_another_way():
+    name, mistake = "grow_random_tree", "columns drawn once for the whole tree"
+    assert verdict(name, source(name, WRONG[name][mistake][1]), seed=1267).mistake == mistake
+
+
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_every_exercise_and_every_declared_mistake_has_answers_here(name):
     assert len(RIGHT[name]) >= 3
