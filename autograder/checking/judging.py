@@ -103,6 +103,8 @@ def judge(key: Key, outcomes: list[Outcome]) -> Verdict:
         case, outcome = min(visible, key=lambda pair: len(repr(pair[0].args)))
         verdict.example = inputs(key, case) + _what_happened(case, outcome)
         verdict.error = outcome.error
+        if outcome.values[:1] == [None] and not mistake:
+            verdict.example.append(_("A function gives None when it ends without a return."))
     return verdict
 
 
@@ -157,8 +159,6 @@ def _what_happened(case: Case, outcome: Outcome) -> list[str]:
     else:
         fault = case.expect.fault(outcome.values)
         lines = fault.text.splitlines() if fault else []
-        if outcome.values[0] is None:
-            lines.append(_("A function gives None when it ends without a return."))
     if outcome.line:
         lines.append(_("at your line {line}").format(line=outcome.line))
     if outcome.printed.strip():

@@ -52,9 +52,9 @@ class Tree(Expectation):
             below = _step(node, spot)
             if isinstance(below, Fault):
                 where = _("where {path}") if path else _("at the root")
-                heading = _("Your tree first parts from a right one {where} (rows {rows}):").format(
-                    where=where.format(path=_(" and ").join(path)), rows=show(list(spot.rows))
-                )
+                heading = _(
+                    "Your tree first differs from a correct one {where} (rows {rows}):"
+                ).format(where=where.format(path=_(" and ").join(path)), rows=show(list(spot.rows)))
                 return Fault(f"{heading}\n{below.text}", _symptom(values[0], node, spot, path))
             to_do += [(child, self.spots[at], [*path, answer]) for child, at, answer in below]
         return None

@@ -10,7 +10,7 @@ def headline(verdict: Verdict) -> str:
         "passed": _("right ({passed} of {total} checks pass)"),
         "wrong": _("not yet ({passed} of {total} checks pass)"),
         "not_started": _("not started"),
-        "missing": _("no function of this name was found"),
+        "missing": _("no function of this name could be loaded"),
         "borrowed": _("this is the course's own function, imported; write your own"),
         "timeout": _("stopped, because it ran for too long"),
         "crash": _("stopped, because it brought Python down or went past a limit"),
@@ -28,7 +28,7 @@ def remarks(verdict: Verdict) -> list[str]:
         lines.append(_("Look for a loop whose condition never changes."))
     if verdict.state == "wrong" and not verdict.example:
         lines.append(_("The checks in your notebook pass, but other inputs of these kinds do not:"))
-        lines.append("; ".join(_(group) for group in verdict.failed_groups))
+        lines += [f"- {_(group)}" for group in verdict.failed_groups]
     if verdict.advice:
         lines.append(_(verdict.advice))
     for helper in verdict.stood_in:

@@ -129,8 +129,8 @@ ENTROPY = Exercise(
             lambda labels: -entropy(labels),
         ),
         Slip(
-            N_("surprises not weighted by their shares"),
-            N_("That adds up each class's surprise once. A rare class should count for less."),
+            N_("costs not weighted by their shares"),
+            N_("That adds up each class's cost once. A rare class should count for less."),
             lambda labels: -sum(map(math.log2, shares(labels))),
         ),
         Slip(

@@ -67,7 +67,7 @@ def decrease_slips(measure: Measure) -> list[Slip]:
     return [
         Slip(
             N_("plain average of the children"),
-            N_("That counts every child equally. Should a child of one row weigh as much as four?"),
+            N_("That counts every child equally. Should a small child weigh as much as a big one?"),
             lambda parent, children: measure(parent) - sum(map(measure, children)) / len(children),
             section=sections.WEIGHING,
         ),
@@ -102,6 +102,7 @@ def decrease_slips(measure: Measure) -> list[Slip]:
                     Raises(("ValueError", "IndexError") if len(children) != 2 else ()),
                 )
             ),
+            section=sections.WEIGHING,
         ),
     ]
 

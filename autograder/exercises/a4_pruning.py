@@ -292,7 +292,7 @@ def alpha_slips(over: Callable[[Callable[..., float]], Callable[..., float]]) ->
         ),
         Slip(
             N_("not weighted by the node's share of the rows"),
-            N_("A node's cost is its variance times its share of all the training rows."),
+            N_("A node's cost is its variance times len(y) / n_total, and n_total never changes."),
             scaled(lambda leaves, n, n_total: n_total / n),
         ),
         Slip(

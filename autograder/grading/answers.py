@@ -18,10 +18,17 @@ class HandedOut:
 
     def __init__(self, cells: list[Cell]) -> None:
         self.texts = {_squeezed(cell.source) for cell in cells}
+        self.prose = [(c.id, set(c.source.split())) for c in cells if c.kind == "markdown"]
         self.code = {s.source for c in cells if c.kind == "code" for s in statements_of(c)}
 
     def holds(self, cell: Cell) -> bool:
         return _squeezed(cell.source) in self.texts or not cell.source.strip()
+
+    def resembles(self, cell: Cell) -> bool:
+        """Whether it is the course's own prose as it was before some small rewording."""
+        words = set(cell.source.split())
+        same_place = [ours for cell_id, ours in self.prose if cell_id == cell.id]
+        return any(len(words - ours) < min(5, len(words) / 2) for ours in same_place)
 
 
 def written_answer(
@@ -36,7 +43,7 @@ def written_answer(
         beside = {cell.number + step for cell in own for step in (-1, 1)}
         others = {*master.answer_ids, *(i.grade_id for i in master.items)} - {item.grade_id}
         texts = [c for c in cells if c.grade_id not in others and not handed_out.holds(c)]
-        texts = [cell for cell in texts if cell not in work.code.from_text]
+        texts = [c for c in texts if c not in work.code.from_text and not handed_out.resembles(c)]
         found = [cell for cell in texts if cell.number in beside and _is_prose(cell)]
         found = found or [cell for cell in texts if cell.kind != "code"]
         if not found and not own:

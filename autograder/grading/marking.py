@@ -2,100 +2,37 @@
 
 import threading
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 
 from autograder.checking.calling import Outcome
 from autograder.checking.judging import Judge, Verdict
 from autograder.checking.key import Key
 from autograder.checking.wording import headline
-from autograder.files import whole_library
 from autograder.grading import answers
 from autograder.grading.choosing import Work, choose
-from autograder.grading.examining import examine
+from autograder.grading.desk import Desk, desk_for
 from autograder.grading.master import Item
-from autograder.grading.notebooks import read_notebook
 from autograder.grading.paper import Marking, Paper, Upload
-from autograder.grading.programs import Code, Reading
+from autograder.grading.programs import Reading
 from autograder.grading.running import Runner
-from autograder.sandbox.box import Sandbox
-from autograder.sandbox.proof import open_sandbox
 from course_lib.language import languages, speaking
 
 # These may come of the grader's surroundings, or of a cell deleted since, and not of the answer.
-SUSPECT_ERRORS = {
-    f"{kind}Error"
-    for kind in (
-        "Import",
-        "ModuleNotFound",
-        "Permission",
-        "FileNotFound",
-        "OS",
-        "Memory",
-        "EOF",
-        "Name",
-    )
-}
+SUSPECT_ERRORS = {"ImportError", "ModuleNotFoundError", "NameError", "MemoryError"}
+SUSPECT_ERRORS |= {"OSError", "PermissionError", "FileNotFoundError", "EOFError"}
 
 _one_at_a_time = threading.Lock()  # the language in use and the desk belong to the process
-_desk: "Desk | None" = None
-
-
-class Desk:
-    """What a worker sets up once for a paper."""
-
-    def __init__(self, paper: Paper) -> None:
-        self.paper = paper
-        self.sandbox = open_sandbox(
-            paper.sandbox, paper.syllabus.library, paper.limits, paper.private
-        )
-        cells = [
-            cell for cell in paper.master.notebook.cells if "BEGIN SOLUTION" not in cell.source
-        ]
-        cells += [cell for nb in paper.syllabus.handed_out for cell in read_notebook(nb).cells]
-        self.handed_out = answers.HandedOut(cells)
-        self.trials: dict[Item, tuple[float, str]] = {}
-
-    def examine(self, item: Item, code: Code, runner: Runner) -> tuple[float, str, list[str]]:
-        examiner = Runner(self.examiners_sandbox, self.paper.given_files)
-        return examine(item, self.paper.master, code, runner, examiner)
-
-    def trial(self, item: Item) -> tuple[float, str]:
-        """What an instructor's test makes of the instructor's own solutions."""
-        if item not in self.trials:
-            master = self.paper.master
-            tests = {other.cell for other in master.items if other.kind in ("exercise", "test")}
-            cells = [
-                replace(c, source="") if c.number in tests else c for c in master.notebook.cells
-            ]
-            code = Code(replace(master.notebook, cells=cells), [], [])
-            runner = Runner(self.sandbox, self.paper.given_files)
-            self.trials[item] = self.examine(item, code, runner)[:2]
-        return self.trials[item]
-
-    @cached_property
-    def examiners_sandbox(self) -> Sandbox:
-        """An instructor's test may use the reference."""
-        return open_sandbox(
-            self.paper.sandbox, whole_library(), self.paper.limits, self.paper.private
-        )
-
-
-def _desk_for(paper: Paper) -> Desk:
-    global _desk
-    if _desk is None or _desk.paper != paper or not _desk.sandbox.is_alive():
-        _desk = Desk(paper)
-    return _desk
 
 
 def confinement(paper: Paper) -> str:
     """The name of the sandbox that this worker has proved. CourseError if there is none."""
     with _one_at_a_time:
-        return _desk_for(paper).sandbox.name
+        return desk_for(paper).sandbox.name
 
 
 def mark(paper: Paper, uploads: list[Upload]) -> Marking:
     with _one_at_a_time:
-        desk = _desk_for(paper)
+        desk = desk_for(paper)
         marking = Marking(language=paper.master.notebook.language, sandbox=desk.sandbox.name)
         if work := choose(paper, uploads, marking):
             marking.file = work.file

@@ -35,7 +35,8 @@ def read_notebook(content: bytes) -> Notebook:
         data = json.loads(content, strict=False)
     except (ValueError, RecursionError) as error:
         if b'"cell_type"' in content:
-            raise CourseError(f"the notebook is cut short or damaged ({error})") from None
+            where = f", at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+            raise CourseError(f"the notebook is cut short or damaged{where}") from None
         raise CourseError("the file is not a Jupyter notebook") from None
     listed = _get(data, "cells") or _get(data, "worksheets", 0, "cells")
     if not isinstance(listed, list):

@@ -6,6 +6,7 @@ import symtable
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from autograder.grading.notebooks import Cell
 
@@ -122,6 +123,7 @@ def _statements(source: str, cell: int, first_line: int) -> list[Statement]:
     return found
 
 
+@lru_cache(maxsize=2000)  # much of the code is the same in every student's notebook
 def _describe(source: str, cell: int, line: int) -> Statement:
     node = ast.parse(source).body[0]
     nodes = list(ast.walk(node))

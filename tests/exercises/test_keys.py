@@ -127,14 +127,14 @@ BY_HAND = {
         1.3,
         {2.6: "not divided by leaves - 1", 4.333: "not weighted by the node's share of the rows"},
     ),
-    # Rows 0 and 3 are voted right and row 2 wrong. Every tree saw rows 1 and 4.
+    # Rows 0, 1 and 3 are voted right and row 2 wrong. Every tree saw row 4.
     "hand_oob": (
         "| A | 0, 1, 3, 4, 4 | 0, 0, 1, 1, 1 |\n"
         "| B | 1, 3, 3, 4, 4 | 0, 0, 0, 0, 1 |\n"
-        "| C | 0, 0, 1, 4, 4 | 0, 0, 0, 1, 1 |",
-        0.667,
+        "| C | 0, 0, 0, 4, 4 | 0, 0, 0, 1, 1 |",
+        0.75,
         {
-            0.4: "rows never out of bag counted as wrong",
+            0.6: "rows never out of bag counted as wrong",
             0.8: "every tree votes, also those that saw the row",
         },
     ),

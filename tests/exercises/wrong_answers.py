@@ -74,7 +74,7 @@ WRONG = {
         "natural logarithm": [(0, "log2", "log"), (1, "log2", "log"), (2, "log2", "log")],
         "logarithm in base 10": [(0, "log2", "log10"), (1, "log2", "log10")],
         "missing minus sign": [(0, "-=", "+="), (1, "-np", "np")],
-        "surprises not weighted by their shares": [(0, "p * ", ""), (1, "p * ", "")],
+        "costs not weighted by their shares": [(0, "p * ", ""), (1, "p * ", "")],
         "counts used in place of shares": [(0, " / len(labels)", ""), (1, " / len(labels)", "")],
         "a count of zero not skipped": [
             (1, UNIQUE, BINCOUNT),

@@ -273,3 +273,18 @@ def test_a_written_answer_is_found_and_left_for_a_person(mark, untouched, place)
 def test_a_picture_in_a_written_answer_is_pointed_out(mark, untouched):
     marking = mark(untouched().write(why_base="![](attachment:photo.png)"))
     assert "has a picture" in marking.repairs[0]
+
+
+@pytest.mark.parametrize(
+    ("edit", "score"),
+    [
+        (lambda text: text.replace("Your friend", "A classmate"), 0),
+        (lambda text: text + "\nNo, since every entropy gets multiplied by one constant.", None),
+        (lambda text: "Never: same order.", None),
+    ],
+)
+def test_reworded_prose_is_no_answer_but_typing_into_it_is(mark, solved, edit, score):
+    notebook = solved()
+    question = notebook.cells[notebook.place("why_base") - 1]
+    question["source"] = edit("".join(question["source"]))
+    assert mark(notebook).scores["why_base"] == score
