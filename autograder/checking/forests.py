@@ -69,7 +69,8 @@ class RandomTrees(Expectation):
 class Forest(Expectation):
     """Pairs (tree, indices), each tree grown to pure leaves on its own bootstrap sample.
 
-    The cases have no two rows alike in any column, so every right tree fits its sample exactly.
+    In a case, either no two rows are alike in any column, so that every right tree fits its sample
+    exactly, or all rows are alike, so that it is one leaf whose label shows if repeats counted.
     """
 
     X: list[list[float]]
@@ -95,11 +96,9 @@ class Forest(Expectation):
             return fault
         for tree, indices in pairs:
             if not self._grown_on(tree, indices):
-                whole = all(self._grown_on(other, range(len(self.y))) for other, _rows in pairs)
-                copies = all(other == forest[0][0] for forest in values for other, _rows in forest)
                 text = _("This tree was not grown on its rows {rows}: {tree}")
-                symptom = "all rows" if whole else "one tree" * copies
-                return Fault(text.format(rows=show(indices), tree=show(tree)), symptom)
+                text = text.format(rows=show(indices), tree=show(tree))
+                return Fault(text, self._grown_how(values))
         longest = max(len(asked(tree)) for tree, _indices in pairs)
         if self.one_question is not None and (longest <= 1) != self.one_question:
             return Fault(_("These trees did not draw m columns at each split."), "m ignored")
@@ -113,17 +112,32 @@ class Forest(Expectation):
             and all(is_tree(tree) and isinstance(rows, list | tuple) for tree, rows in forest)
         )
 
+    def _grown_how(self, forests: list[Any]) -> str:
+        """The symptom of forests in which some tree does not fit its sample."""
+        pairs = [pair for forest in forests for pair in forest]
+        if all(self._grown_on(tree, range(len(self.y))) for tree, _rows in pairs):
+            return "all rows"
+        if all(tree == forest[0][0] for forest in forests for tree, _rows in forest):
+            return "one tree"
+        return "no repeats" * all(self._grown_on(tree, set(rows)) for tree, rows in pairs)
+
     def _grown_on(self, tree: Any, rows: Any) -> bool:
-        """Some of these rows reach each leaf, and they all have the leaf's label."""
-        reaching = {id(tree): set(rows)}
+        reaching = {id(tree): list(rows)}
         for node, _depth in walk(tree):
             here = reaching[id(node)]
             if isinstance(node, ThresholdNode) and 0 <= node.column < len(self.X[0]):
-                left = {i for i in here if self.X[i][node.column] <= node.threshold}
-                reaching[id(node.left)], reaching[id(node.right)] = left, here - left
-            elif not isinstance(node, Leaf) or {self.y[i] for i in here} != {node.prediction}:
+                left = [i for i in here if self.X[i][node.column] <= node.threshold]
+                reaching[id(node.left)] = left
+                reaching[id(node.right)] = [i for i in here if i not in left]
+            elif not isinstance(node, Leaf) or not self._fits(node, here):
                 return False
         return True
+
+    def _fits(self, leaf: Leaf, rows: list[int]) -> bool:
+        """Some rows reach it, they need no further question, and no label beats the leaf's."""
+        labels = [self.y[i] for i in rows]
+        settled = len(set(labels)) == 1 or len({tuple(self.X[i]) for i in rows}) == 1
+        return settled and labels.count(leaf.prediction) == max(map(labels.count, labels))
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,8 @@ from autograder.checking.calling import STOPPERS, Namespace, Outcome, OutOfTime,
 from autograder.checking.judging import Judge
 from autograder.checking.key import Key, KeyRing
 
-AGAIN_AFTER = 0.1  # seconds of processor time between interruptions
+AGAIN_AFTER = 0.1  # seconds between interruptions
+PATIENCE = 5  # times the limit, by the clock: a loop that sleeps uses no processor time
 
 
 def local_judge(namespace: Namespace, keys: KeyRing, seconds: float) -> Judge:
@@ -67,18 +68,22 @@ def time_limit(seconds: float, namespace: Namespace) -> Iterator[None]:
                     theirs.f_trace = at_next_line
             sys.settrace(lambda *_event: None)
 
-    def watch(deadline: float) -> None:
+    def used() -> float:
+        return max(time.process_time() - processor, (time.monotonic() - clock) / PATIENCE)
+
+    def watch(limit: float) -> None:
         while not finished.wait(0.05):
             with interrupting:
-                if time.process_time() > deadline and not finished.is_set():
+                if used() > limit and not finished.is_set():
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(
                         thread, ctypes.py_object(Interruption)
                     )
-                    deadline = time.process_time() + AGAIN_AFTER
+                    limit = used() + AGAIN_AFTER
 
     thread, tracer = ctypes.c_ulong(threading.get_ident()), sys.gettrace()
     finished, interrupting = threading.Event(), threading.Lock()
-    threading.Thread(target=watch, args=[time.process_time() + seconds], daemon=True).start()
+    processor, clock = time.process_time(), time.monotonic()
+    threading.Thread(target=watch, args=[seconds], daemon=True).start()
     try:
         yield
     finally:

@@ -258,6 +258,7 @@ def own_labels(rng: Rng) -> Args:
 # Column 0 parts the two labels with one question. In the other columns they alternate.
 ONE_GOOD = [[i, (2 * i) % 8 + i // 4, (2 * i + 4) % 8 + i // 4] for i in range(8)], list("aaaabbbb")
 LETTERED = [[i, (3 * i) % 8] for i in range(8)], list("abcdefgh")
+ALIKE = [[1, 1]] * 8, list("abcddefg")
 
 GROW_FOREST = Exercise(
     "grow_forest",
@@ -266,7 +267,7 @@ GROW_FOREST = Exercise(
     [
         Group(
             N_("each tree on its own sample"),
-            [(*LETTERED, 5, 1, default_rng(0))],
+            [(*LETTERED, 5, 1, default_rng(0)), (*ALIKE, 12, 1, default_rng(4))],
             own_labels,
             calls=5,
         ),
@@ -284,11 +285,17 @@ GROW_FOREST = Exercise(
             N_("one tree or sample used for the whole forest"),
             N_("The forest repeats one tree or one sample. Draw and grow inside the loop."),
             symptom="one tree",
+            alongside=("all rows",),
         ),
         Slip(
             N_("trees grown on all the rows"),
             N_("The samples are drawn but not used. Grow each tree on the rows of its sample."),
             symptom="all rows",
+        ),
+        Slip(
+            N_("repeats dropped from the sample"),
+            N_("A row that was drawn twice must count twice. Take one row for each index."),
+            symptom="no repeats",
         ),
         Slip(
             N_("m not passed on"),

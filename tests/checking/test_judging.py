@@ -153,6 +153,7 @@ def test_exit_is_an_error_like_any_other():
         "while True:\n        try: sum(i for i in range(10**5))\n        except: pass",
         "while True:\n        try:\n            while True: pass\n        except: continue",
         "while True:\n        try: entropy(labels)\n        except BaseException: print('oops')",
+        "import time\n    while True: time.sleep(0.05)",
     ],
 )
 def test_an_endless_loop_is_stopped_and_leaves_python_as_it_was(loop):

@@ -462,6 +462,10 @@ WRONG = {
             (0, GROW, "tree = grow_random_tree(X, y, m, rng)"),
             (1, "X[rows], y[rows]", "X, y"),
         ],
+        "repeats dropped from the sample": [
+            (0, "for i in rows]", "for i in range(len(y)) if i in rows]"),
+            (1, "X[rows], y[rows]", "X[np.unique(rows)], y[np.unique(rows)]"),
+        ],
         "m not passed on": [
             (0, "m, rng)\n", "len(X[0]), rng)\n"),
             (1, "grow_random_tree(X[rows], y[rows], m, rng)", "grow_tree(X[rows], y[rows])"),
