@@ -22,7 +22,7 @@ lint: .venv/test.installed
 	$(BIN)/mypy
 
 benchmark: .venv/test.installed
-	$(BIN)/python tests/benchmarks/run_all.py
+	$(BIN)/python -m tests.benchmarks.run_all
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Python 3.11 or newer is needed: make PYTHON=python3.12 ...")'

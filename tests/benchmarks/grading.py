@@ -1,6 +1,6 @@
 """Time `treecourse grade` beside stock nbgrader and on large classes, and print Markdown tables.
 
-Run it as `python tests/benchmarks/grading.py`, on an idle Linux machine. The submissions are
+Run it as `python -m tests.benchmarks.grading`, on an idle Linux machine. The submissions are
 synthetic, distinct and honest answers to a2_gain. Every run is a whole command on a fresh copy of
 one course, with the sandbox on, timed by the clock from start to exit.
 """

@@ -1,6 +1,6 @@
 """Time course_lib's fits beside scikit-learn's, and print a Markdown table.
 
-Run it as `python tests/benchmarks/reference.py`. Both libraries get one core, the same arrays
+Run it as `python -m tests.benchmarks.reference`. Both libraries get one core, the same arrays
 and their default settings. They take turns, and each one's least CPU time counts.
 """
 

@@ -1,22 +1,22 @@
-"""Run every benchmark, each in a process of its own: `python tests/benchmarks/run_all.py`."""
+"""Run every benchmark, each in a process of its own: `python -m tests.benchmarks.run_all`."""
 
 import subprocess
 import sys
-from pathlib import Path
 
 BENCHMARKS = {
-    "reference.py": "The reference beside scikit-learn",
-    "grading.py": "Grading beside nbgrader, and large classes",
-    "mutants.py": "Mutants of the model solutions",
+    "reference": "The reference beside scikit-learn",
+    "grading": "Grading beside nbgrader, and large classes",
+    "lessons": "Lessons",
+    "mutants": "Mutants of the model solutions",
 }
 
 
 def main():
     failed = []
-    for script, title in BENCHMARKS.items():
+    for name, title in BENCHMARKS.items():
         print(f"\n## {title}\n", flush=True)
-        if subprocess.run([sys.executable, Path(__file__).with_name(script)]).returncode:
-            failed.append(script)
+        if subprocess.run([sys.executable, "-m", f"tests.benchmarks.{name}"]).returncode:
+            failed.append(name)
     if failed:
         raise SystemExit(f"failed: {', '.join(failed)}")
 
