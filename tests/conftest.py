@@ -12,6 +12,17 @@ import pytest
 os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """A machine with no sandbox, such as a Mac, skips the tests that need one. CI does not."""
+    report = yield
+    crash = getattr(report.longrepr, "reprcrash", None)
+    said = crash.message + report.capstderr if crash else ""
+    if "cannot be confined" in said and "it let code" not in said and not os.environ.get("CI"):
+        report.outcome, report.longrepr = "skipped", (str(item.path), 0, "there is no sandbox here")
+    return report
+
+
 def _treecourse(*arguments, status=0, **options):
     command = [sys.executable, "-m", "autograder", *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", **options)

@@ -9,7 +9,9 @@ from autograder.grading.paper import Marking, Paper, Upload
 from autograder.grading.programs import Code
 
 SIDE_FILE = re.compile(r"\w[\w-]{0,50}\.(py|csv|json|txt|npy)")
+WRITTEN_FILE = re.compile(rf"\s*%%(?:writefile|file) +(-a +|--append +)?({SIDE_FILE.pattern}) *\n")
 MAX_SIDE_BYTES = 2**20
+MAX_WRITTEN_FILES = 12
 
 
 @dataclass
@@ -45,7 +47,7 @@ def choose(paper: Paper, uploads: list[Upload], marking: Marking) -> Work | None
         upload.name: upload.content
         for upload in reversed(uploads)
         if SIDE_FILE.fullmatch(upload.name) and 0 < len(upload.content) <= MAX_SIDE_BYTES
-    }
+    } | _written_files(work.notebook)
     rank = [upload.name for upload in uploads].index(work.file)
     marking.concerns += [
         f"Another file was marked in place of {text}"
@@ -62,6 +64,16 @@ def choose(paper: Paper, uploads: list[Upload], marking: Marking) -> Work | None
     elif work.file != f"{master.name}.ipynb":
         marking.repairs.append(f"The file was named {work.file}.")
     return work
+
+
+def _written_files(notebook: Notebook) -> dict[str, bytes]:
+    """What its `%%writefile` cells would leave in the folder."""
+    written: dict[str, bytes] = {}
+    for cell in notebook.cells:
+        if cell.kind == "code" and (magic := WRITTEN_FILE.match(cell.source)):
+            before = written.get(magic[2], b"") if magic[1] else b""
+            written[magic[2]] = before + cell.source[magic.end() :].encode() + b"\n"
+    return dict(list(written.items())[:MAX_WRITTEN_FILES])
 
 
 def _answers(code: Code, names: list[str]) -> list[str]:

@@ -81,6 +81,10 @@ LAYOUTS = {
     "colab": "from google.colab import drive\ndrive.mount('/content/drive')\n" + DEF,
     "magics": "%matplotlib inline\n!pip install numpy\nentropy?\n" + DEF + "%timeit entropy([1])",
     "cell magic": "%%time\n" + DEF,
+    "module written by a cell": (
+        "%%writefile mine.py\nimport math\nfrom collections import Counter"
+        + f"|||%%writefile -a mine.py\n{DEF}|||from mine import entropy"
+    ),
     "timed table": "%time T = {'sign': 1}\n" + BY_TABLE,
     "magic in the body": DEF.replace("\n", "\n    !echo hello\n", 1),
     "display in the body": DEF.replace("\n", "\n    display(labels)\n", 1),

@@ -20,12 +20,7 @@ LIBRARY = syllabus("a1_impurity").library
 
 
 def opened(kind, private=(), **limits):
-    try:
-        return proof.open_sandbox(kind, LIBRARY, Limits(**limits), list(map(str, private)))
-    except CourseError as error:
-        if os.environ.get("CI") or "it let code" in str(error):
-            raise
-        pytest.skip(str(error))
+    return proof.open_sandbox(kind, LIBRARY, Limits(**limits), list(map(str, private)))
 
 
 @pytest.fixture(scope="module", params=proof.KINDS)
