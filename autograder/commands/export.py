@@ -5,6 +5,7 @@ from pathlib import Path
 from autograder.commands.shared import say, syllabus
 from autograder.course import Course
 from autograder.errors import CourseError
+from autograder.exercises import ASSIGNMENTS
 from autograder.grading import batch, exporting
 from autograder.grading.pages import write_pages
 from autograder.grading.standings import standings
@@ -31,7 +32,9 @@ def run(
         results = [exporting.as_result(standing) for standing in everybody]
         warnings = exporting.warnings(opened, master, everybody)
         if sheet:
-            filled = fill_sheet(sheet.read_bytes(), assignment, results, column, overwrite)
+            filled = fill_sheet(
+                sheet.read_bytes(), assignment, results, column, overwrite, ASSIGNMENTS
+            )
             content, count, warnings = filled.content, filled.filled, warnings + filled.warnings
         else:
             content, count = plain_csv(results, [item.name for item in master.items]), len(results)

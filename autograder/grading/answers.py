@@ -1,69 +1,16 @@
-"""Finding a student's answers as text, and listing the repairs that their notebook needed."""
+"""Finding the cells of a student's code, and listing the repairs that their notebook needed."""
 
 from collections import Counter
 
-from autograder.cells import TEXT_STUB
 from autograder.grading.choosing import Work
-from autograder.grading.master import Item, Master, statements_of
+from autograder.grading.handed_out import HandedOut
+from autograder.grading.master import Master
 from autograder.grading.notebooks import Cell
 from autograder.grading.programs import CHECKER
 from autograder.grading.running import Runner
-from autograder.grading.statements import Statement, Unreadable, split_cell
+from autograder.grading.statements import Statement, Unreadable
 
 MAX_REPAIRS = 30
-
-
-class HandedOut:
-    """The cells and statements that came with the notebook, in any language."""
-
-    def __init__(self, cells: list[Cell]) -> None:
-        self.texts = {_squeezed(cell.source) for cell in cells}
-        self.prose = [(c.id, set(c.source.split())) for c in cells if c.kind == "markdown"]
-        self.code = {s.source for c in cells if c.kind == "code" for s in statements_of(c)}
-
-    def holds(self, cell: Cell) -> bool:
-        return _squeezed(cell.source) in self.texts or not cell.source.strip()
-
-    def resembles(self, cell: Cell) -> bool:
-        """Whether it is the course's own prose as it was before some small rewording."""
-        words = set(cell.source.split())
-        same_place = [ours for cell_id, ours in self.prose if cell_id == cell.id]
-        return any(len(words - ours) < min(5, len(words) / 2) for ours in same_place)
-
-
-def written_answer(
-    item: Item, master: Master, work: Work, handed_out: HandedOut
-) -> tuple[str, str]:
-    """The text, and the repair that it took to find it, if any."""
-    cells, kind = work.notebook.cells, master.notebook.cells[item.cell - 1].kind
-    own = [cell for cell in cells if item.grade_id in (cell.grade_id, cell.id)]
-    found, repair = [cell for cell in own if not handed_out.holds(cell)], ""
-    if not found and kind != "code":
-        own = own or [cell for cell in cells if cell.source.strip() == TEXT_STUB]
-        beside = {cell.number + step for cell in own for step in (-1, 1)}
-        others = {*master.answer_ids, *(i.grade_id for i in master.items)} - {item.grade_id}
-        texts = [c for c in cells if c.grade_id not in others and not handed_out.holds(c)]
-        texts = [c for c in texts if c not in work.code.from_text and not handed_out.resembles(c)]
-        found = [cell for cell in texts if cell.number in beside and _is_prose(cell)]
-        found = found or [cell for cell in texts if cell.kind != "code"]
-        if not found and not own:
-            found = [cell for cell in texts if not cell.grade_id and _is_prose(cell)]
-        if found:
-            numbers = ", ".join(str(cell.number) for cell in found)
-            repair = f"The answer to {item.name} was taken from cell {numbers}."
-        elif not own:
-            repair = f"The cell for {item.name} is gone, and no other text was found."
-    parts = dict.fromkeys(cell.source.replace(TEXT_STUB, "").strip() for cell in found)
-    text = "\n\n".join(parts)
-    if "![" in text or "<img" in text:
-        repair += f" The answer to {item.name} has a picture: see the original in records/."
-    return text, repair.strip()
-
-
-def _is_prose(cell: Cell) -> bool:
-    """A new cell is a code cell, and some type their sentences into it, as comments or bare."""
-    parts = split_cell(cell) if cell.kind == "code" else ()
-    return not any(isinstance(part, Statement) and (part.binds or part.acts) for part in parts)
 
 
 def answer_cells(grade_id: str, work: Work) -> list[Cell]:
@@ -112,7 +59,3 @@ def code_repairs(work: Work, runner: Runner, handed_out: HandedOut) -> list[str]
 
 def _at(part: Statement | Unreadable) -> str:
     return f"Cell {part.cell}, line {part.line}," if part.cell else "The course's set-up"
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.split())

@@ -5,8 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from datetime import datetime
+from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -15,13 +14,13 @@ from tqdm import tqdm
 from autograder import files
 from autograder.course import Course
 from autograder.errors import CourseError
+from autograder.grading.intake import take_in_download
 from autograder.grading.marking import confinement, mark
 from autograder.grading.master import Master
 from autograder.grading.paper import Marking, Paper, Syllabus
 from autograder.grading.rebuilding import rebuilt
-from autograder.grading.records import Record, all_records, take_in
+from autograder.grading.records import Record, all_records
 from autograder.grading.workers import Workers
-from autograder.lms import Student, Submission, open_download, student_named
 
 
 @dataclass
@@ -68,36 +67,6 @@ def locked(course: Course) -> Iterator[None]:
         lock.release()
 
 
-def take_in_download(course: Course, assignment: str, path: Path, student: str | None) -> list[str]:
-    """Returns notes on files that were not taken. `student` names the owner of a single file."""
-    folder = course.records(assignment)
-    with open_download(path, assignment) as download:
-        submissions = download.submissions
-        if student is not None:
-            if len(submissions) != 1:
-                raise CourseError("--student goes with a single notebook")
-            submissions = [replace(submissions[0], student=student_named(student))]
-            for record in all_records(folder):
-                if student in (record.receipt.student.id, _listed_as(record.receipt.student)):
-                    submissions = [_in_place_of(record, submissions[0])]
-        if not submissions and path != course.root / "submitted":
-            raise CourseError(f"no submission was found in {path}")
-        notes = [take_in(folder, submission, str(path.resolve())) for submission in submissions]
-        strays = [f"This file belongs to nobody: {name}" for name in download.strays]
-    return [note for note in notes if note] + strays
-
-
-def _listed_as(student: Student) -> str:
-    return student.name if student.system == "folder" else student.id
-
-
-def _in_place_of(record: Record, submission: Submission) -> Submission:
-    """A mended file is neither more nor less late than the one that it replaces."""
-    receipt = record.receipt
-    time = datetime.fromisoformat(receipt.submitted) if receipt.submitted else None
-    return replace(submission, student=receipt.student, submitted=time, late=receipt.late)
-
-
 def grade(
     course: Course, paper: Paper, workers: Workers, download: Path | None, student: str | None
 ) -> Run:
@@ -110,8 +79,8 @@ def grade(
     with open_gradebook(course, paper.master) as book:
         book.follow_source()
         path = download or course.root / "submitted"
-        notes = take_in_download(course, name, path, student) if download or path.exists() else []
-        if (download and student is None) or notes:
+        notes = take_in_download(course, paper, path, student) if download or path.exists() else []
+        if student is None and (download or notes):
             files.write_json(course.records(name) / "notes.json", notes)
         records, entered = list(all_records(course.records(name))), set(book.entries())
         if not records:

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 
 from autograder.errors import CourseError
 from autograder.grading.notebooks import Notebook, read_notebook
-from autograder.grading.paper import Marking, Paper, Upload
+from autograder.grading.paper import WRONG_ASSIGNMENT, Marking, Paper, Upload
 from autograder.grading.programs import Code
 
 SIDE_FILE = re.compile(r"\w[\w-]{0,50}\.(py|csv|json|txt|npy)")
 WRITTEN_FILE = re.compile(rf"\s*%%(?:writefile|file) +(-a +|--append +)?({SIDE_FILE.pattern}) *\n")
+REUPLOAD = re.compile(r"(-\d{1,2}| ?\(\d{1,3}\))(?=\.py$)")
+DOCUMENT = re.compile(r"(?<!\.ipynb)\.(txt|md|rtf|docx?|odt|pages|pdf|png|jpe?g|heic)$", re.I)
 MAX_SIDE_BYTES = 2**20
 MAX_WRITTEN_FILES = 12
 
@@ -20,6 +22,7 @@ class Work:
     notebook: Notebook
     code: Code
     side_files: dict[str, bytes] = field(default_factory=dict)  # for the notebook to import or read
+    documents: list[str] = field(default_factory=list)  # files that may hold a written answer
 
 
 def choose(paper: Paper, uploads: list[Upload], marking: Marking) -> Work | None:
@@ -43,11 +46,15 @@ def choose(paper: Paper, uploads: list[Upload], marking: Marking) -> Work | None
     answers = [_answers(work.code, master.exercises) for work in works]
     place = next((place for place, found in enumerate(answers) if found), 0)
     work = works[place]
-    work.side_files = {
-        upload.name: upload.content
-        for upload in reversed(uploads)
-        if SIDE_FILE.fullmatch(upload.name) and 0 < len(upload.content) <= MAX_SIDE_BYTES
-    } | _written_files(work.notebook)
+    work.side_files = side_files(uploads) | _written_files(work.notebook)
+    work.documents = [upload.name for upload in uploads if DOCUMENT.search(upload.name)]
+    marking.concerns += [
+        f"{work.file} does not answer {name}, but {upload.name} defines it."
+        for name in master.exercises
+        if not work.code.answer(name)
+        for upload in uploads
+        if upload.name.endswith(".py") and f"def {name}(".encode() in upload.content
+    ][:1]
     rank = [upload.name for upload in uploads].index(work.file)
     marking.concerns += [
         f"Another file was marked in place of {text}"
@@ -64,6 +71,16 @@ def choose(paper: Paper, uploads: list[Upload], marking: Marking) -> Work | None
     elif work.file != f"{master.name}.ipynb":
         marking.repairs.append(f"The file was named {work.file}.")
     return work
+
+
+def side_files(uploads: list[Upload]) -> dict[str, bytes]:
+    """Each also goes by the name it had before a second upload. The first of a name counts."""
+    return {
+        name: upload.content
+        for upload in reversed(uploads)
+        for name in (upload.name, REUPLOAD.sub("", upload.name))
+        if SIDE_FILE.fullmatch(name) and 0 < len(upload.content) <= MAX_SIDE_BYTES
+    }
 
 
 def _written_files(notebook: Notebook) -> dict[str, bytes]:
@@ -93,6 +110,6 @@ def _require_this_assignment(paper: Paper, code: Code) -> None:
     rivals = list(assignments)[list(assignments).index(name) + 1 if own else 0 :]
     closest = max(rivals, key=lambda other: share(assignments[other]), default=name)
     if closest != name and share(assignments[closest]) > own:
-        raise CourseError(f"this is work for {closest}, the wrong assignment")
+        raise CourseError(f"this is work for {closest}, {WRONG_ASSIGNMENT}")
     if not own and not any(cell.grade_id in paper.master.exercises for cell in code.cells):
         raise CourseError(f"the notebook defines none of the functions of {name}")

@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import cached_property
 
 from autograder.files import whole_library
-from autograder.grading import answers
 from autograder.grading.examining import examine
+from autograder.grading.handed_out import HandedOut
 from autograder.grading.master import Item
 from autograder.grading.notebooks import read_notebook
 from autograder.grading.paper import Paper
@@ -29,7 +29,7 @@ class Desk:
             cell for cell in paper.master.notebook.cells if "BEGIN SOLUTION" not in cell.source
         ]
         cells += [cell for nb in paper.syllabus.handed_out for cell in read_notebook(nb).cells]
-        self.handed_out = answers.HandedOut(cells)
+        self.handed_out = HandedOut(cells)
         self.trials: dict[Item, tuple[float, str]] = {}
 
     def examine(self, item: Item, code: Code, runner: Runner) -> tuple[float, str, list[str]]:

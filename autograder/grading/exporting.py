@@ -15,6 +15,8 @@ def as_result(standing: Standing) -> Result:
     notes = list(standing.reasons)
     if standing.unmarked:
         notes.append(f"written answer not marked yet: {', '.join(standing.unmarked)}")
+    if standing.blank:
+        notes.append("no exercise was begun")
     if standing.days_late:
         notes.append(f"days late: {standing.days_late}, points off: {standing.penalty:g}")
     return Result(
@@ -33,13 +35,21 @@ def warnings(course: Course, master: Master, standings: list[Standing]) -> list[
     found = [
         f"{s.student.name}: {s.status}: {'; '.join(s.reasons)}" for s in standings if s.reasons
     ]
-    if waiting := [s.student.name for s in standings if s.unmarked]:
-        names = ", ".join(waiting[:5]) + ", ..." * (len(waiting) > 5)
-        found.append(
-            f"Written answers not marked yet, counted as 0 so far: {len(waiting)} ({names})"
-        )
-    if (late := sum(bool(s.days_late) for s in standings)) and not course.percent_per_day:
-        found.append(f"Late, with no penalty set in treecourse.toml: {late}")
+    marked = [s for s in standings if s.score is not None]
+    days = max((s.days_late for s in marked), default=0)
+    policy = "with points taken off" if course.percent_per_day else "with no penalty set"
+    groups = {
+        "Written answers not marked yet, counted as 0 so far": [s for s in marked if s.unmarked],
+        "No exercise begun, which may be the wrong copy": [s for s in marked if s.blank],
+        f"Late (days, at most: {days}), {policy}": [s for s in marked if s.days_late],
+        "No late penalty, for lack of a due time or a time of handing in": [
+            s for s in marked if course.percent_per_day and not s.timed
+        ],
+    }
+    for heading, group in groups.items():
+        if names := [s.student.name for s in group]:
+            some = ", ".join(names[:5]) + ", ..." * (len(names) > 5)
+            found.append(f"{heading}: {len(names)} ({some})")
     for name in course.extensions.get(master.name, {}):
         count = sum(name in (s.student.id, s.student.name) for s in standings)
         if count != 1:

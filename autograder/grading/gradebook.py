@@ -32,7 +32,7 @@ class Entry:
     extension: timedelta | None
     flagged: bool
     scores: dict[str, float | None] = field(default_factory=dict)  # None: not marked yet
-    by_hand: set[str] = field(default_factory=set)
+    by_hand: dict[str, float] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
 
 
@@ -201,7 +201,7 @@ class Book:
         for name, cell, auto, manual, score, waiting in of(Grade, *marks):
             entries[name].scores[cell] = None if auto is manual is None and waiting else score
             if manual is not None:
-                entries[name].by_hand.add(cell)
+                entries[name].by_hand[cell] = manual
         for name, cell, comment in of(Comment, Comment.manual_comment):
             entries[name].comments[cell] = comment or ""
         return entries

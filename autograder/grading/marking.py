@@ -15,6 +15,7 @@ from autograder.grading.master import Item
 from autograder.grading.paper import Marking, Paper, Upload
 from autograder.grading.programs import Reading
 from autograder.grading.running import Runner
+from autograder.grading.writing import written_answer
 from course_lib.language import languages, speaking
 
 # These may come of the grader's surroundings, or of a cell deleted since, and not of the answer.
@@ -78,9 +79,12 @@ class Marker:
         if item.kind == "task":
             return None
         if item.kind == "written":
-            text, repair = answers.written_answer(item, master, self.work, self.desk.handed_out)
+            text, repair = written_answer(item, master, self.work, self.desk.handed_out)
             marking.answers[item.grade_id] = text
             marking.repairs += [repair] * bool(repair)
+            if not text and self.work.documents:
+                where = ", ".join(self.work.documents)
+                marking.concerns.append(f"{item.name} is not in the notebook. Is it in {where}?")
             return None if text else 0
         points, credit = item.points, 1.0
         if item.kind == "exercise":

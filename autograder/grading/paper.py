@@ -9,6 +9,8 @@ from autograder.checking.key import KeyRing
 from autograder.grading.master import Master
 from autograder.sandbox.limits import Limits
 
+WRONG_ASSIGNMENT = "the wrong assignment"  # in a marking's problem
+
 
 @dataclass(frozen=True)
 class Syllabus:

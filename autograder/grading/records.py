@@ -1,7 +1,7 @@
 """What each student handed in, kept untouched, and how it was marked.
 
 records/ASSIGNMENT/STUDENT/receipt.json   who, when, and which files are the latest
-                           files/...      every file that they ever handed in
+                           files/...      every file that was ever taken in
                            marking.json   written last, so it says that the marking is whole
 """
 
@@ -14,7 +14,7 @@ from pathlib import Path
 from autograder import files
 from autograder.errors import CourseError
 from autograder.files import digest
-from autograder.grading.paper import Marking, Upload
+from autograder.grading.paper import WRONG_ASSIGNMENT, Marking, Upload
 from autograder.lms import Student, Submission
 
 MAX_FILES = 12  # for one student; notebooks come first
@@ -29,6 +29,7 @@ class Receipt:
     late: bool
     notes: list[str]
     seen: dict[str, str] = field(default_factory=dict)  # what each download last held
+    mends: list[str] = field(default_factory=list)  # the work that the instructor replaced by this
 
     @property
     def digest(self) -> str:
@@ -71,8 +72,11 @@ def all_records(folder: Path) -> Iterator[Record]:
             yield record
 
 
-def take_in(folder: Path, submission: Submission, source: str) -> str:
-    """Store a submission, unless we hold a later one. Returns a note if so."""
+def take_in(folder: Path, submission: Submission, source: str, mending: bool = False) -> str:
+    """Store a submission, unless we hold a later one. Returns a note if so.
+
+    A file that the instructor is `mending` with is always taken, and stays until new work comes.
+    """
     folder = folder / submission.student.id
     stored, size = [], 0
     for file in submission.files[:MAX_FILES]:
@@ -92,10 +96,22 @@ def take_in(folder: Path, submission: Submission, source: str) -> str:
     new = Receipt(submission.student, stored, time, submission.late, submission.notes)
     if held := Record.read(folder):
         old = held.receipt
-        earlier = bool(old.submitted and time and time < old.submitted)
-        if new.digest != old.digest and (earlier or old.seen.get(source) == new.digest):
+        if new.digest == old.digest:
+            new.mends = old.mends
+        elif mending:
+            new.mends = [*old.mends, old.digest]
+        elif _is_later(held, new, source):
             return f"{submission.student.name}: the course holds later work, which was kept."
         new.seen = old.seen
     new.seen = {**new.seen, source: new.digest}
     files.write_json(folder / "receipt.json", asdict(new))
     return ""
+
+
+def _is_later(held: Record, new: Receipt, source: str) -> bool:
+    """Work for another assignment is never later, so the right download undoes a wrong one."""
+    old, (marking, work, _paper) = held.receipt, held.last_marking()
+    if marking and work == old.digest and WRONG_ASSIGNMENT in marking.problem:
+        return False
+    is_earlier = bool(old.submitted and new.submitted and new.submitted < old.submitted)
+    return is_earlier or new.digest in (old.seen.get(source), *old.mends)

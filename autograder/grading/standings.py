@@ -36,6 +36,7 @@ class Standing:
     score: float | None = None
     penalty: float = 0
     days_late: int = 0
+    timed: bool = False  # whether it is known if the work was late
     items: list[Line] = field(default_factory=list)
     reasons: list[str] = field(default_factory=list)  # why it is not graded, or needs a look
     repairs: list[str] = field(default_factory=list)
@@ -43,6 +44,11 @@ class Standing:
     @property
     def unmarked(self) -> list[str]:
         return [line.name for line in self.items if line.score is None]
+
+    @property
+    def blank(self) -> bool:
+        """Whether no exercise was begun, as when the wrong copy is handed in."""
+        return {line.verdict.state for line in self.items if line.verdict} == {"not_started"}
 
     @property
     def status(self) -> str:
@@ -66,6 +72,7 @@ def standings(course: Course, master: Master) -> list[Standing]:
             standing.days_late = _days_late(
                 entry, bool(record and record.receipt.late), due, extension
             )
+            standing.timed = bool(entry.submitted and due) or standing.student.system == "canvas"
             share = standing.days_late * course.percent_per_day / 100
             standing.penalty = round(min(share * standing.max_score, standing.score), 6)
             standing.score = round(standing.score - standing.penalty, 6)
@@ -94,6 +101,11 @@ def _standing(name: str, master: Master, record: Record | None, entry: Entry | N
             standing.reasons = marking.concerns or ["flagged in the formgrader"]
         else:
             standing.repairs += marking.concerns
+        standing.reasons = standing.reasons + [
+            f"your mark for {item.name} is {mark:g}, but it is now worth {item.points:g}"
+            for item in master.items
+            if (mark := entry.by_hand.get(item.grade_id, 0)) > item.points
+        ]
     return standing
 
 

@@ -11,6 +11,10 @@ from functools import lru_cache
 from autograder.grading.notebooks import Cell
 
 WRAPPING_MAGIC = re.compile(r"^[ \t]*%%(time|timeit|capture|prun)\b.*|^%time +", re.M)
+IMPORTING_MAGICS = {
+    re.compile(r"^%run +(?:-i +)?(?:\./)?(\w+)(?:\.py)? *$", re.M): r"from \1 import *",
+    re.compile(r"^%pylab\b.*", re.M): "import numpy, numpy as np; from numpy import *",
+}
 NEW_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 LEFT_OPEN = re.compile("was never closed|unterminated triple-quoted|unexpected EOF")
 MAX_JOINED = 200  # in one cell, lines at the margin that are inside a string or brackets
@@ -46,6 +50,8 @@ class Unreadable:
 def split_cell(cell: Cell) -> Iterator[Statement | Unreadable]:
     """A slip in one statement does not take the rest of the cell with it."""
     source = WRAPPING_MAGIC.sub("", cell.source)
+    for magic, plain in IMPORTING_MAGICS.items():
+        source = magic.sub(plain, source)
     try:
         yield from _statements(source, cell.number, 1)
         return
@@ -143,6 +149,10 @@ def _describe(source: str, cell: int, line: int) -> Statement:
     if any(isinstance(n, ast.alias) and n.name == "*" for n in nodes):
         binds.add("*")
     uses = {s.get_name() for s in [*top, *inner] if s.is_global() and s.is_referenced()}
+    # The symbol table does not count these as reading a global: `n += 1`, and `n = n` in a class.
+    uses |= {s.get_name() for s in inner if s.is_declared_global()}
+    classes = [table for table in tables if isinstance(table, symtable.Class)]
+    uses |= {s.get_name() for table in classes for s in table.get_symbols() if s.is_referenced()}
     called = {n.func.id for n in nodes if isinstance(n, ast.Call) and isinstance(n.func, ast.Name)}
     declares = {name for n in nodes if isinstance(n, ast.Global) for name in n.names}
     active = ast.Call | ast.AugAssign | ast.ClassDef | ast.FunctionDef

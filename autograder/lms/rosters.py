@@ -32,7 +32,7 @@ class Roster:
 
     system: str
     seats: list[Seat]
-    warnings: list[str]
+    guessed_title: str = ""  # of a column that was taken only because there is no other
 
 
 def find_roster(rows: list[Row], assignment: str, column: str | None) -> Roster | None:
@@ -52,7 +52,7 @@ def _canvas(
     ids = keys.index("id")
     names = [i for i, key in enumerate(keys) if key in ("student", "lastname", "firstname")]
     logins = [i for i, key in enumerate(keys) if key in CANVAS_LOGINS]
-    marks, warnings = _canvas_column(header.values, assignment, column)
+    marks, guessed = _canvas_column(header.values, assignment, column)
     # Above the students, the rows without an id are the posting policy and Points Possible.
     above = takewhile(lambda row: not row[ids], rows)
     maxima = [row[marks] for row in above if any(row[i] for i in names) or number(row[marks])]
@@ -67,11 +67,11 @@ def _canvas(
         for row in rows
         if number(row[ids]) or any(row[i] for i in logins if row[ids] != header[ids])
     ]
-    return Roster("canvas", seats, warnings)
+    return Roster("canvas", seats, header[marks] * guessed)
 
 
-def _canvas_column(headers: list[str], assignment: str, named: str | None) -> tuple[int, list[str]]:
-    """The assignment's column, and a warning if its title gave no sign of that."""
+def _canvas_column(headers: list[str], assignment: str, named: str | None) -> tuple[int, bool]:
+    """The assignment's column, and whether its title gave no sign of that."""
     titles = {
         i: match
         for i, header in enumerate(headers)
@@ -85,10 +85,10 @@ def _canvas_column(headers: list[str], assignment: str, named: str | None) -> tu
         fits = {i: _fit(match[1], assignment) for i, match in titles.items()}
         found = [i for i, fit in fits.items() if fit == max(fits.values()) and fit >= 0]
         if len(titles) == len(found) == 1 and fits[found[0]] == 0:
-            return found[0], [f"Used the sheet's only assignment, {headers[found[0]]!r}."]
+            return found[0], True
         found = [i for i in found if fits[i] > 0]
     if len(found) == 1:
-        return found[0], []
+        return found[0], False
     if not titles:
         raise CourseError(
             "the Canvas sheet has no assignment column: publish the assignment and export the "
@@ -99,6 +99,11 @@ def _canvas_column(headers: list[str], assignment: str, named: str | None) -> tu
         f"cannot tell which column of the sheet is {named or assignment!r}. "
         f"Name one of these with --column: {choices}"
     )
+
+
+def names(header: str, assignment: str) -> bool:
+    """Whether a Canvas column's header names this assignment."""
+    return _fit(header.rpartition("(")[0], assignment) > 0
 
 
 def _fit(title: str, assignment: str) -> int:
@@ -162,7 +167,7 @@ def _moodle(header: Row, keys: list[str], rows: list[Row], column: str | None) -
         )
         for lms_id, row in students
     ]
-    return Roster("moodle", seats, [])
+    return Roster("moodle", seats)
 
 
 def _moodle_maximum(rows: list[Row], width: int) -> int | None:

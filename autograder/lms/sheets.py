@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from autograder.errors import CourseError
@@ -9,7 +10,7 @@ from autograder.lms.cells import Cell, number, parse, rewrite
 from autograder.lms.listing import MB
 from autograder.lms.matching import label, match
 from autograder.lms.results import Result, as_text, written
-from autograder.lms.rosters import Roster, Seat, find_roster
+from autograder.lms.rosters import Roster, Seat, find_roster, names
 
 MAX_SHEET_BYTES = 20 * MB
 PROTECTED = {"EX": "is excused", "N/A": "does not have this assignment in Canvas"}
@@ -30,14 +31,18 @@ def fill_sheet(
     results: list[Result],
     column: str | None = None,
     overwrite: bool = False,
+    assignments: Collection[str] = (),
 ) -> FilledSheet:
-    """Write the marks into a Canvas gradebook export or a Moodle grading worksheet."""
+    """Write the marks into a Canvas gradebook export or a Moodle grading worksheet.
+
+    A column that is named after another of the course's `assignments` is never guessed at.
+    """
     text = _decoded(sheet)
     separator, roster = _recognised(text, assignment, column)
     matched, unmatched = match(roster, results)
     decimal_mark = _decimal_mark(roster, separator)
     scalings: list[str] = []
-    warnings, filled = list(roster.warnings), 0
+    warnings, filled = _about_a_guess(roster.guessed_title, assignments), 0
     changes: list[tuple[Cell, str]] = []
     for place, result in matched.items():
         seat, who = roster.seats[place], label(result)
@@ -64,6 +69,16 @@ def fill_sheet(
             changes.append((seat.feedback, as_text(html.escape(result.comment, quote=False))))
     content = rewrite(text, separator, changes).encode(errors="replace")
     return FilledSheet(content, filled, list(dict.fromkeys(scalings + warnings + unmatched)))
+
+
+def _about_a_guess(title: str, assignments: Collection[str]) -> list[str]:
+    for other in assignments:
+        if names(title, other):
+            raise CourseError(
+                f"the sheet's only assignment, {title!r}, seems to be {other}. "
+                "To fill it in all the same, name it with --column"
+            )
+    return [f"Used the sheet's only assignment, {title!r}."] if title else []
 
 
 def _scaled(score: float, out_of: float, seat: Seat) -> tuple[float, list[str]]:

@@ -60,8 +60,17 @@ def assemble(uploads: list[Upload], assignment: str) -> Submission:
         notes.append(f"attempt {total - chosen} of {total}, because no later one has a notebook")
     elif total > 1:
         notes.append(f"the latest of {total} attempts")
-    files = [File(entry.name, partial(entry.read, MAX_FILE_BYTES)) for entry in contents[chosen]]
+    entries = contents[chosen] + _sent_apart(contents, chosen)
+    files = [File(entry.name, partial(entry.read, MAX_FILE_BYTES)) for entry in entries]
     return Submission(attempt[0].student, files, attempt[0].submitted, attempt[0].late, notes)
+
+
+def _sent_apart(contents: list[list[Entry]], chosen: int) -> list[Entry]:
+    """What came in attempts that have no notebook, such as a helper that had been forgotten."""
+    if not any(entry.is_notebook for entry in contents[chosen]):
+        return []
+    apart = [found for found in contents if not any(entry.is_notebook for entry in found)]
+    return [entry for found in apart for entry in found]
 
 
 def stem(entry: Entry) -> str:

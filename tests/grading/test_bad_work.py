@@ -190,7 +190,7 @@ def test_a_renamed_file_in_another_encoding_is_graded(mark, solved, encoding):
 
 
 def test_of_several_files_the_one_with_answers_is_marked(mark, solved, untouched):
-    marking = mark(untouched(), **{"final.ipynb": solved(), "copy.ipynb": solved(), "a.pdf": b"%"})
+    marking = mark(untouched(), **{"final.ipynb": solved(), "copy.ipynb": solved(), "a.bin": b"%"})
     assert (marking.file, sum(marking.scores.values())) == ("final.ipynb", 8)
     assert marking.concerns == []
 

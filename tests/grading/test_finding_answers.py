@@ -15,6 +15,7 @@ WRONG = "def entropy(labels):\n    return 7\n"
 BY_TABLE = f"def entropy(labels):\n    return T['sign'] * {SUM}\n"
 BY_HELPER = "def entropy(labels):\n    return helper(labels)\n"
 HELPER = DEF.replace("entropy", "helper")
+RIGHT_BY_NUMPY = f"def entropy(labels):\n    p = array({SHARES})\n    return -dot(p, log2(p))"
 HANG = "while True:\n    pass\n"
 
 LAYOUTS = {
@@ -61,6 +62,12 @@ LAYOUTS = {
     ),
     "function attribute": BY_TABLE.replace("T['sign']", "entropy.sign") + "entropy.sign = 1",
     "augmented": "sign = 0\nsign += 1\n" + BY_TABLE.replace("T['sign']", "sign"),
+    "global counter": "calls = 0\n" + DEF.replace("\n", "\n    global calls; calls += 1\n", 1),
+    "global in a class": "S = 1\nclass C:\n    S = S\n" + BY_TABLE.replace("T['sign']", "C.S"),
+    "module run by a magic": (
+        f"%%writefile mine.py\nimport math\nfrom collections import Counter\n{HELPER}"
+        + f"|||%run mine.py\n{BY_HELPER}"
+    ),
     "helper by name": HELPER + "def entropy(labels):\n    return globals()['helper'](labels)",
     "a library's setting": (
         "import decimal\ndecimal.getcontext().prec = 1\n"
@@ -153,6 +160,10 @@ def test_the_repair_is_reported(mark, solved, layout, repair):
     assert repair in "\n".join(mark(laid_out(solved, LAYOUTS[layout])).repairs)
 
 
+def test_pylab_brings_numpys_names(mark, solved):
+    assert mark(solved(entropy=f"%pylab inline\n{RIGHT_BY_NUMPY}")).scores["test_entropy"] == 4
+
+
 def test_a_clean_notebook_needs_no_repair(mark, solved):
     assert mark(solved()).repairs == []
 
@@ -216,10 +227,11 @@ def test_a_damaged_notebook_is_repaired(mark, solved, edit):
     assert repair in "\n".join(marking.repairs)
 
 
-def test_a_module_handed_in_beside_the_notebook_is_imported(mark, solved):
+@pytest.mark.parametrize("name", ["mine.py", "mine-1.py", "mine (2).py"])
+def test_a_module_handed_in_beside_the_notebook_is_imported(mark, solved, name):
     module = f"import math\nfrom collections import Counter\n{HELPER}".encode()
     notebook = solved(entropy="from mine import helper\n" + BY_HELPER)
-    marking = mark(notebook, **{"mine.py": module, "numpy.py": b"1 / 0", "../out.py": b"1"})
+    marking = mark(notebook, **{name: module, "numpy.py": b"1 / 0", "../out.py": b"1"})
     assert (marking.scores, marking.concerns) == (FULL, [])
 
 
@@ -272,6 +284,40 @@ def test_a_written_answer_is_found_and_left_for_a_person(mark, untouched, place)
     marking = mark(WRITTEN[place](untouched()))
     assert marking.answers["why_base"].removeprefix("# ") == SAID
     assert marking.scores["why_base"] is None
+
+
+@pytest.mark.parametrize("before", ["why_base", None])
+@pytest.mark.parametrize(
+    "cell",
+    [f"print({SAID!r})", f'answer = """\n{SAID}"""', f"# {SAID}\nentropy([0, 1])", f"# {SAID}"],
+)
+def test_a_written_answer_inside_code_is_left_for_a_person(mark, untouched, cell, before):
+    marking = mark(untouched().add(cell, before))
+    assert SAID in marking.answers["why_base"] and marking.scores["why_base"] is None
+
+
+def test_scratch_code_is_no_written_answer(mark, solved):
+    notebook = solved().add("print('just a test', entropy([0, 1]))", "why_base").add("gini")
+    notebook.add("gini(['a', 'b', 'c', 'd', 'e', 'f'])")
+    assert mark(notebook).scores == mark(notebook.stripped()).scores == FULL
+
+
+def test_a_written_answer_goes_on_in_the_next_cells(mark, untouched):
+    notebook = untouched().write(why_base="One.")
+    for text in ("Two.", "Three."):
+        notebook.add(text, kind="markdown")
+    at = notebook.place("why_base") + 1
+    notebook.cells[at:] = notebook.cells[-2:] + notebook.cells[at:-2]
+    assert mark(notebook).answers["why_base"] == "One.\n\nTwo.\n\nThree."
+
+
+@pytest.mark.parametrize(("name", "content"), [("answer.docx", "PK"), ("export.py", DEF)])
+def test_a_file_that_may_hold_what_the_notebook_lacks_is_pointed_out(
+    mark, solved, untouched, name, content
+):
+    (concern,) = mark(untouched(), **{name: content.encode()}).concerns
+    assert name in concern
+    assert mark(solved(why_base=SAID), **{name: content.encode()}).concerns == []
 
 
 def test_a_picture_in_a_written_answer_is_pointed_out(mark, untouched):

@@ -205,12 +205,7 @@ def test_with_no_confinement_it_goes_on_only_when_told_to(instructor, solved, mo
 
 @pytest.mark.parametrize(("kind", "name"), [("landlock", "Landlock"), ("bubblewrap", "bubblewrap")])
 def test_each_sandbox_marks_and_is_named(marker, shared_course, solved, kind, name):
-    try:
-        marked = marker(shared_course, sandbox=kind)(solved())
-    except CourseError as error:
-        if os.environ.get("CI"):
-            raise
-        pytest.skip(str(error))
+    marked = marker(shared_course, sandbox=kind)(solved())
     assert marked.sandbox.startswith(name) and sum(marked.scores.values()) == 8
 
 

@@ -1,0 +1,61 @@
+"""Finding a written answer, wherever it was typed. In doubt, a person gets to see the text."""
+
+from autograder.cells import TEXT_STUB
+from autograder.grading.choosing import Work
+from autograder.grading.handed_out import HandedOut
+from autograder.grading.master import Item, Master
+from autograder.grading.notebooks import Cell
+from autograder.grading.statements import Statement, split_cell
+
+
+def written_answer(
+    item: Item, master: Master, work: Work, handed_out: HandedOut
+) -> tuple[str, str]:
+    """The text, and the repair that it took to find it, if any."""
+    cells, kind = work.notebook.cells, master.notebook.cells[item.cell - 1].kind
+    own = [cell for cell in cells if item.grade_id in (cell.grade_id, cell.id)]
+    found, repair = [cell for cell in own if not handed_out.holds(cell)], ""
+    if kind != "code":
+        own = own or [cell for cell in cells if cell.source.strip() == TEXT_STUB]
+        others = {*master.answer_ids, *(i.grade_id for i in master.items)}
+        texts = [
+            cell
+            for cell in cells
+            if cell.grade_id not in others
+            and cell not in (*found, *work.code.from_text)
+            and not (handed_out.holds(cell) or handed_out.resembles(cell))
+            and _is_prose(cell, handed_out)
+        ]
+        more = _adjoining(own, texts) or ([] if found else texts)
+        found = sorted(found + more, key=lambda cell: cell.number)
+        if more:
+            numbers = ", ".join(str(cell.number) for cell in found)
+            repair = f"The answer to {item.name} was taken from cell {numbers}."
+        elif not own:
+            repair = f"The cell for {item.name} is gone, and no other text was found."
+    parts = dict.fromkeys(cell.source.replace(TEXT_STUB, "").strip() for cell in found)
+    text = "\n\n".join(parts)
+    if "![" in text or "<img" in text:
+        repair += f" The answer to {item.name} has a picture: see the original in records/."
+    return text, repair.strip()
+
+
+def _adjoining(own: list[Cell], texts: list[Cell]) -> list[Cell]:
+    """The unbroken runs of these texts just above and below the answer's own cell."""
+    left, found = {cell.number: cell for cell in texts}, []
+    for cell in own:
+        for step in (-1, 1):
+            number = cell.number
+            while (number := number + step) in left:
+                found.append(left.pop(number))
+    return found
+
+
+def _is_prose(cell: Cell, handed_out: HandedOut) -> bool:
+    """A new cell is a code cell, and some type into it: bare, as comments or as a string."""
+    if cell.kind != "code":
+        return True
+    statements = [part for part in split_cell(cell) if isinstance(part, Statement)]
+    if any(statement.tools for statement in statements):
+        return False
+    return handed_out.has_new_sentence(cell) or not statements
