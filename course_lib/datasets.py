@@ -10,58 +10,54 @@ from course_lib.dataset import Dataset, as_grid
 from course_lib.language import term
 
 DATA = Path(__file__).parent / "data"
-YES, NO = term("yes"), term("no")
-
-# The words in the data files that figures and tables show in the reader's language.
-VOCABULARY = [
-    *(term("species"), term("island"), term("sex"), term("female"), term("male")),
-    *(term("bill_length_mm"), term("bill_depth_mm"), term("flipper_length_mm")),
-    *(term("body_mass_g"), term("Adelie"), term("Chinstrap"), term("Gentoo")),
-    *(term("diagnosis"), term("benign"), term("malignant")),
-]
 
 
 def load_quiz() -> Dataset:
     """The Greek example: six students. Did they finish the practice quiz, and did they pass?"""
+    yes, no = term("yes"), term("no")
     passed, failed = term("pass"), term("fail")
-    rows = [[YES, passed]] * 3 + [[YES, failed]] + [[NO, failed]] * 2
+    rows = [[yes, passed]] * 3 + [[yes, failed]] + [[no, failed]] * 2
     return _dataset([term("quiz"), term("result")], rows, "result")
 
 
 def load_people() -> Dataset:
     """The Russian example: guess the sex of six people. A toy, built on stereotypes."""
+    yes, no = term("yes"), term("no")
     female, male = term("F"), term("M")
     rows = [
-        [YES, YES, YES, female],
-        [YES, YES, NO, female],
-        [YES, NO, YES, female],
-        [YES, NO, NO, male],
-        [NO, YES, YES, male],
-        [NO, NO, YES, male],
+        [yes, yes, yes, female],
+        [yes, yes, no, female],
+        [yes, no, yes, female],
+        [yes, no, no, male],
+        [no, yes, yes, male],
+        [no, no, yes, male],
     ]
-    return _dataset([term("skirt"), term("long_hair"), term("high_voice"), "sex"], rows, "sex")
+    return _dataset(
+        [term("skirt"), term("long_hair"), term("high_voice"), term("sex")], rows, "sex"
+    )
 
 
 def load_weather() -> Dataset:
     """Quinlan's fourteen days of weather: was it a day to play?"""
+    yes, no = term("yes"), term("no")
     sunny, overcast, rain = term("sunny"), term("overcast"), term("rain")
     hot, mild, cool = term("hot"), term("mild"), term("cool")
     high, normal = term("high"), term("normal")
     rows = [
-        [sunny, hot, high, NO, NO],
-        [sunny, hot, high, YES, NO],
-        [overcast, hot, high, NO, YES],
-        [rain, mild, high, NO, YES],
-        [rain, cool, normal, NO, YES],
-        [rain, cool, normal, YES, NO],
-        [overcast, cool, normal, YES, YES],
-        [sunny, mild, high, NO, NO],
-        [sunny, cool, normal, NO, YES],
-        [rain, mild, normal, NO, YES],
-        [sunny, mild, normal, YES, YES],
-        [overcast, mild, high, YES, YES],
-        [overcast, hot, normal, NO, YES],
-        [rain, mild, high, YES, NO],
+        [sunny, hot, high, no, no],
+        [sunny, hot, high, yes, no],
+        [overcast, hot, high, no, yes],
+        [rain, mild, high, no, yes],
+        [rain, cool, normal, no, yes],
+        [rain, cool, normal, yes, no],
+        [overcast, cool, normal, yes, yes],
+        [sunny, mild, high, no, no],
+        [sunny, cool, normal, no, yes],
+        [rain, mild, normal, no, yes],
+        [sunny, mild, normal, yes, yes],
+        [overcast, mild, high, yes, yes],
+        [overcast, hot, normal, no, yes],
+        [rain, mild, high, yes, no],
     ]
     names = [term("outlook"), term("temperature"), term("humidity"), term("windy"), term("play")]
     return _dataset(names, rows, "play")
@@ -69,12 +65,17 @@ def load_weather() -> Dataset:
 
 def load_penguins(target: str = "species") -> Dataset:
     """333 Palmer penguins, text and numbers mixed. Any column can be the target."""
+    # The words in the file that figures and tables show in the reader's language:
+    term("species"), term("island"), term("sex"), term("female"), term("male")
+    term("bill_length_mm"), term("bill_depth_mm"), term("flipper_length_mm"), term("body_mass_g")
+    term("Adelie"), term("Chinstrap"), term("Gentoo")
     return _load("penguins.csv", target)
 
 
 def load_wisconsin() -> Dataset:
     """569 breast tumours, benign or malignant, with 30 measurements of their cell nuclei."""
-    return _load("wisconsin.csv", "diagnosis")
+    term("benign"), term("malignant")
+    return _load("wisconsin.csv", term("diagnosis"))
 
 
 def _load(file_name: str, target: str) -> Dataset:

@@ -1,13 +1,14 @@
 """The language of figures, tables and feedback. The texts are in gettext catalogues."""
 
 import gettext
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
 _current = "en"
+_terms: set[str] = set()  # the words of those of the course's own tables that are in use
 
 
 def languages() -> list[str]:
@@ -51,12 +52,26 @@ def _(text: str) -> str:
 
 
 def term(word: str) -> str:
-    """Mark a column name or value of the course's own data for translation."""
+    """Have a column name or value of the course's own data shown in the reader's language."""
+    _terms.add(word)
     return word
+
+
+def keep_as_written(words: Iterable[object]) -> None:
+    """Undo `term` for a reader's own words: their "M" may be a shirt size."""
+    _terms.difference_update(words)
 
 
 def shown(value: object) -> str:
     """A column name, category or label as a reader sees it. The data itself stays English."""
     if isinstance(value, float):
-        return f"{value:.6g}"
-    return catalogue(PACKAGE, _current).pgettext("data", str(value))
+        return written(value, digits=6)
+    text = str(value)
+    return catalogue(PACKAGE, _current).pgettext("data", text) if text in _terms else text
+
+
+def written(number: float, digits: int) -> str:
+    """A number to so many digits, though a large one keeps its whole part and one decimal."""
+    if abs(number) >= 10 ** (digits - 1):
+        return f"{round(number, 1):.16g}"
+    return f"{number:.{digits}g}"

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from course_lib.language import _, shown
+from course_lib.language import _, shown, written
 from course_lib.tree import CategoryNode, Leaf, Node, ThresholdNode, children
+from course_lib.validation import require_node
 
 Names = Sequence[str] | None
 
@@ -16,7 +17,7 @@ def column_name(column: int, names: Names) -> str:
 def answers(node: ThresholdNode | CategoryNode) -> list[str]:
     """The answer that leads to each child, such as "<= 2.5" or "= sunny"."""
     if isinstance(node, ThresholdNode):
-        return [f"{sign} {node.threshold:.10g}" for sign in ("<=", ">")]
+        return [f"{sign} {written(node.threshold, digits=10)}" for sign in ("<=", ">")]
     return [f"= {shown(value)}" for value in node.branches]
 
 
@@ -33,6 +34,7 @@ def paths(tree: Node, names: Names) -> Iterator[tuple[Node, list[str]]]:
     stack: list[tuple[Node, list[str]]] = [(tree, [])]
     while stack:
         node, conditions = stack.pop()
+        require_node(node, depth=len(conditions))
         yield node, conditions
         if not isinstance(node, Leaf):
             name = column_name(node.column, names)

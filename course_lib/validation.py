@@ -7,9 +7,18 @@ from numbers import Integral, Real
 
 import numpy as np
 
-from course_lib.tree import Labels
+from course_lib.language import _
+from course_lib.tree import Labels, Node
 
 LARGEST_TARGET = 1e140  # sums of squares of anything larger can overflow
+
+
+class DataError(ValueError):
+    """Something in a reader's own data that they can mend."""
+
+    def _render_traceback_(self) -> list[str]:
+        """Jupyter shows these lines in place of a traceback."""
+        return [str(self)]
 
 
 def is_number(value: object) -> bool:
@@ -44,10 +53,11 @@ def as_classes(y: Labels) -> np.ndarray:
     if len({isinstance(label, str) for label in distinct}) > 1:
         raise ValueError("y mixes text and numbers: write all the labels one way")
     if fractions := [label for label in distinct if not isinstance(label, str) and label % 1]:
-        raise ValueError(
-            f"y has {min(fractions)}, a measurement rather than a class: "
+        text = _(
+            "y has {value}, a measurement rather than a class: "
             "use a regressor, or write the classes as text"
         )
+        raise DataError(text.format(value=min(fractions)))
     return np.array(list(y))
 
 
@@ -72,6 +82,17 @@ def require_partition(parent: Labels, children: Sequence[Labels]) -> None:
         raise ValueError(f"the children hold {total} rows but the parent holds {len(parent)}")
     if Counter(label for child in children for label in child) != Counter(iter(parent)):
         raise ValueError("the children do not hold the same values as the parent")
+
+
+def require_node(node: object, depth: int) -> None:
+    """Each part of a tree is one of the three kinds of node."""
+    if not isinstance(node, Node):
+        raise TypeError(
+            "a tree is made of Leaf, ThresholdNode and CategoryNode, "
+            f"but at depth {depth} there is a {type(node).__name__}"
+            + ". Pass its .tree_"
+            * hasattr(node, "tree_")
+        )
 
 
 def require_base(base: float) -> None:

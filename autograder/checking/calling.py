@@ -1,10 +1,12 @@
 """Calling a student's function on one case. The notebook and the sandbox both use this."""
 
+import builtins
 import io
 import linecache
 import sys
 import traceback
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
@@ -56,7 +58,7 @@ def call(namespace: Namespace, name: str, args: list[Any], runs: list[int]) -> O
     if not callable(function):
         return Outcome(trouble="missing")
     outcome = Outcome()
-    with quiet() as printed, shallow():
+    with quiet() as printed, shallow(), nobody_typing():
         try:
             for calls in runs:
                 first = wire.decode(args, with_numpy=True)
@@ -105,13 +107,37 @@ def shallow() -> Iterator[None]:
         sys.setrecursionlimit(before)
 
 
+@contextmanager
+def nobody_typing() -> Iterator[None]:
+    """`input()` fails at once, as it does when the work is marked."""
+
+    def no_input(prompt: object = "") -> str:
+        raise EOFError("input()")
+
+    before, builtins.input = builtins.input, no_input
+    try:
+        yield
+    finally:
+        builtins.input = before
+
+
 def describe(error: BaseException, namespace: Namespace) -> Outcome:
-    """An exception, and the last line of the student's own code that it passed through."""
+    """An exception, and the last line of the student's own code that it passed through.
+
+    A runaway recursion can end anywhere, so there it is the line that was passed most often.
+    """
+    places = [
+        (frame.f_code.co_filename, number, frame.f_code.co_qualname.split(".")[0])
+        for frame, number in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals is namespace
+    ]
     line = ""
-    for frame, number in traceback.walk_tb(error.__traceback__):
-        if frame.f_globals is namespace:
-            text = linecache.getline(frame.f_code.co_filename, number).strip()
-            line = f"{number}: {text}"[:PRINTED_LIMIT] if text else str(number)
+    if places:
+        is_runaway = isinstance(error, RecursionError)
+        file, number, function = Counter(places).most_common(1)[0][0] if is_runaway else places[-1]
+        where = str(number) if function == places[0][2] else f"{number} ({function})"
+        text = linecache.getline(file, number).strip()
+        line = f"{where}: {text}"[:PRINTED_LIMIT] if text else where
     return Outcome([], "error", type(error).__name__, str(error)[:PRINTED_LIMIT], line)
 
 

@@ -101,6 +101,8 @@ class Sealed(Expectation):
         if is_number(values[0]) and _fingerprint(values[0]) in self.fingerprints:
             return None
         text = _("{got} is not it. Return one number, right to three decimal places.")
+        if isinstance(values[0], tuple | list) and [*map(type, values[0])] == [int, int]:
+            text = _("{got} is two numbers. Python writes decimals with a point, not a comma.")
         return Fault(text.format(got=show(values[0])))
 
 

@@ -104,7 +104,11 @@ def judge(key: Key, outcomes: list[Outcome]) -> Verdict:
         verdict.example = inputs(key, case) + _what_happened(case, outcome)
         verdict.error = outcome.error
         if outcome.values[:1] == [None] and not mistake:
-            verdict.example.append(_("A function gives None when it ends without a return."))
+            verdict.example.append(
+                _("A function gives None when it ends without a return.")
+                if all(other.values[:1] == [None] for other in outcomes)
+                else _("Follow this input: it reaches no return, or returns something still None.")
+            )
     return verdict
 
 
@@ -154,6 +158,8 @@ def _what_happened(case: Case, outcome: Outcome) -> list[str]:
         lines = [_("The result contains itself, or is far too large.")]
     elif outcome.error == "RecursionError":
         lines = [_("The function keeps calling itself and never reaches a case that stops.")]
+    elif (outcome.error, outcome.message) == ("EOFError", "input()"):
+        lines = [_("Nobody is there to answer input(). Use the function's arguments.")]
     elif outcome.trouble:
         lines = [f"{outcome.error}: {outcome.message}".removesuffix(": ")]
     else:

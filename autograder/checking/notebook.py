@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import Any
 
 from autograder.checking.calling import Namespace, is_borrowed
@@ -28,10 +29,15 @@ def identify(function: Any, caller: Namespace, keys: KeyRing) -> tuple[str, Name
     for name in reversed(keys.names):
         if name in caller and caller[name] is function:
             return name, caller
-    name = getattr(function, "__name__", "")
-    if not callable(function) or name not in keys.names:
-        text = _("Give the function itself, without calling it. The exercises are: {names}")
-        raise Feedback(text.format(names=", ".join(keys.names)))
+    name = function if isinstance(function, str) else getattr(function, "__name__", "")
+    if not name:
+        raise Feedback(_("Give the function itself, without calling it, as in check(entropy)."))
+    if name not in keys.names:
+        text = _("No exercise is called {name}. Keep the name from the task, such as {closest}.")
+        (closest,) = get_close_matches(name.lower(), keys.names, n=1, cutoff=0)
+        raise Feedback(text.format(name=name, closest=closest))
+    if isinstance(function, str):
+        return name, caller
     home = getattr(function, "__globals__", {})
     return name, home if home.get(name) is function else {name: function}
 
@@ -59,7 +65,7 @@ def ready(functions: Sequence[Any], caller: Namespace, keys: KeyRing) -> bool:
 
 
 def show_solution(exercise: Any, caller: Namespace, keys: KeyRing) -> None:
-    name = exercise if exercise in keys.names else identify(exercise, caller, keys)[0]
+    name, _namespace = identify(exercise, caller, keys)
     print(keys.solution(name) or _("A handout holds no solutions. The hints are there to help."))
 
 

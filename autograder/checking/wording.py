@@ -24,6 +24,9 @@ def remarks(verdict: Verdict) -> list[str]:
         lines.append(
             _("Put your code in place of `raise NotImplementedError()`, and run the cell.")
         )
+    if verdict.state == "missing":
+        text = _("It must be a function, made by `def {name}`, and nothing else may take its name.")
+        lines.append(text.format(name=verdict.exercise))
     if verdict.state == "timeout" and not verdict.error:
         lines.append(_("Look for a loop whose condition never changes."))
     if verdict.state == "wrong" and not verdict.example:

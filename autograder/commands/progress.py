@@ -9,11 +9,14 @@ from autograder.commands.shared import LEARNERS_FOLDER, say, syllabus
 from autograder.errors import CourseError
 from autograder.exercises import ASSIGNMENTS
 from autograder.files import whole_library
+from autograder.grading.choosing import MAX_SIDE_BYTES, side_files
 from autograder.grading.marking import mark
 from autograder.grading.master import Item, Master
 from autograder.grading.notebooks import read_notebook
-from autograder.grading.paper import Paper, Upload
+from autograder.grading.paper import Marking, Paper, Upload
+from autograder.language import _
 from autograder.sandbox.limits import Limits
+from course_lib.language import speaking
 
 LIMITS = Limits(seconds=4)
 
@@ -21,34 +24,50 @@ LIMITS = Limits(seconds=4)
 def run(folder: Path | None) -> None:
     usual = [Path(), LEARNERS_FOLDER, *sorted(Path().glob(f"{LEARNERS_FOLDER}-*"))]
     places = [folder] if folder else usual
-    folder = next(
-        (p for p in places if any((p / f"{a}.ipynb").exists() for a in ASSIGNMENTS)), None
-    )
-    if folder is None:
+    copies = [p for p in places if any((p / f"{a}.ipynb").exists() for a in ASSIGNMENTS)]
+    if not copies:
         where = " or ".join(str(place.resolve()) for place in places)
         raise CourseError(f"no assignment in {where}. `treecourse start` makes your copy")
-    to_do = []
+    folder, *others = copies
+    small = [p for p in folder.iterdir() if p.is_file() and p.stat().st_size <= MAX_SIDE_BYTES]
+    beside = side_files([Upload(p.name, p.read_bytes()) for p in small if p.suffix != ".ipynb"])
+    to_do, language = [], "en"
     for name in ASSIGNMENTS:
-        path = folder / f"{name}.ipynb"
-        if not path.exists():
-            print(f"{name}: not in this folder")
-            continue
-        marking = mark(_paper(name), [Upload(path.name, path.read_bytes())])
-        verdicts = marking.verdicts.values()
-        unfinished = [verdict for verdict in verdicts if verdict.state != "passed"]
-        count = f"{len(verdicts) - len(unfinished)} of {len(verdicts)} pass"
-        say(marking.problem or f"{name}: {count}")
-        if any(verdict.state != "not_started" for verdict in verdicts):
-            for verdict in verdicts:
-                print(f"  {verdict.exercise}: {headline(verdict)}")
-        to_do += [f"{v.exercise} in {path} (see lesson {v.section.lesson})" for v in unfinished]
-        to_do += [f"mend {path}"] * bool(marking.problem)
-    print(f"\nNext: {to_do[0]}" if to_do else "\nEverything here passes.")
+        path, marking = folder / f"{name}.ipynb", None
+        if path.exists():
+            marking = mark(_paper(name, beside), [Upload(path.name, path.read_bytes())])
+            language = language if marking.problem else marking.language
+        with speaking(language):
+            to_do += _report(path, marking)
+    with speaking(language):
+        say("")
+        say(_("Next: {task}").format(task=to_do[0]) if to_do else _("Everything here passes."))
+        for other in others:
+            say(_("For your other copy, run: treecourse progress {folder}").format(folder=other))
 
 
-def _paper(name: str) -> Paper:
+def _report(path: Path, marking: Marking | None) -> list[str]:
+    """Print how one notebook stands, and return what is left to do in it."""
+    if marking is None:
+        say(_("{name}: not in this folder").format(name=path.stem))
+        return []
+    if marking.problem:
+        say(marking.problem)
+        return [_("mend {path}").format(path=path)]
+    verdicts = marking.verdicts.values()
+    left = [verdict for verdict in verdicts if verdict.state != "passed"]
+    text = _("{name}: {passed} of {total} pass")
+    say(text.format(name=path.stem, passed=len(verdicts) - len(left), total=len(verdicts)))
+    if any(verdict.state != "not_started" for verdict in verdicts):
+        for verdict in verdicts:
+            say(f"  {verdict.exercise}: {headline(verdict)}")
+    text = _("{exercise} in {path} (see lesson {lesson})")
+    return [text.format(exercise=v.exercise, path=path, lesson=v.section.lesson) for v in left]
+
+
+def _paper(name: str, beside: dict[str, bytes]) -> Paper:
     content = replace(syllabus(name), library=whole_library())
     items = [Item("exercise", e, f"test_{e}", 1, 0) for e in content.assignments[name]]
     blank = content.handed_out[0]
     master = Master(name, json.loads(blank), read_notebook(blank), items, [])
-    return Paper(master, content, {}, LIMITS, "none", [], "")
+    return Paper(master, content, beside, LIMITS, "none", [], "")

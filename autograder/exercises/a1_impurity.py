@@ -18,7 +18,7 @@ LOG_OF_ZERO = AnyOf((Number(math.nan), Raises(("ValueError",))))
 GROUPS = [
     Group(
         N_("labels 0 and 1"),
-        [([0, 1],), ([1, 1],), ([0, 0, 0, 1],), ([0],)],
+        [([0, 1],), ([1, 1],), ([0, 0, 0, 1],), ([1],)],
         lambda rng: (mixed(rng, [0, 1], 30),),
     ),
     Group(

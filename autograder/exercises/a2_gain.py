@@ -36,6 +36,7 @@ GROUPS = [
             ([0, 0, 1, 1, 1], [[0], [0, 1, 1, 1]]),
             ([0, 0, 0, 1, 1, 1], [[0, 0, 0], [1, 1, 1]]),
             ([0, 1, 0, 1, 0, 1], [[0, 1], [0, 1, 0, 1]]),
+            ([1, 1, 1, 1, 1, 1], [[1, 1], [1, 1, 1, 1]]),
         ],
         lambda rng: cut_up(rng, mixed(rng, [0, 1], 12) + [0, 1], 2),
     ),
@@ -44,6 +45,7 @@ GROUPS = [
         [
             ([0, 0, 1, 1, 2, 2, 2], [[0, 1], [0], [1, 2, 2, 2]]),
             ([0, 1, 1, 1, 0], [[0, 1, 1, 1, 0]]),
+            ([1], [[1]]),
         ],
         lambda rng: cut_up(rng, mixed(rng, numbers(rng, 4), 20), int(rng.integers(3, 6))),
     ),
@@ -149,6 +151,12 @@ def unguarded(parent: Labels, children: list[Labels]) -> Expectation:
     return Number(gain_ratio(parent, children), NEAR_TIE)
 
 
+def by_label_entropy(parent: Labels, children: list[Labels]) -> Expectation:
+    if len(set(parent)) == 1:  # guarded or not
+        return AnyOf((Number(0), Number(math.nan), Raises(("ZeroDivisionError",))))
+    return Number(information_gain(parent, children) / entropy(parent))
+
+
 GAIN_RATIO = Exercise(
     "gain_ratio",
     sections.GAIN_RATIO,
@@ -160,7 +168,7 @@ GAIN_RATIO = Exercise(
             N_(
                 "That divides by the entropy of the labels. Divide by that of the children's sizes."
             ),
-            lambda parent, children: information_gain(parent, children) / entropy(parent),
+            by_label_entropy,
         ),
         Slip(
             N_("plain gain returned"),
@@ -214,6 +222,14 @@ def category_table(rng: Rng, n_rows: int, values: list[int], text: bool = True) 
 WEATHER = load_weather().X.tolist(), load_weather().y.tolist()
 NOT_BY_GINI = [[0, 0]] * 4 + [[0, 1], [0, 1], [1, 0]], [0, 1, 1, 1, 0, 1, 1]  # it prefers column 1
 
+
+def none_without_gain(X: list, y: list) -> Expectation:
+    right = best_by(information_gain)(X, y)
+    if max(column_scores(X, y, range(len(X[0]))).values()) > NEAR_TIE:
+        return right
+    return AnyOf((right, OneOf((None, -1)), Raises(("UnboundLocalError",))))
+
+
 BEST_ATTRIBUTE = Exercise(
     "best_attribute",
     sections.CHOOSING,
@@ -250,6 +266,11 @@ BEST_ATTRIBUTE = Exercise(
             N_("gain returned in place of the column"),
             N_("That is the best gain. Return the number of the column that has it."),
             lambda X, y: max(column_scores(X, y, range(len(X[0]))).values()),
+        ),
+        Slip(
+            N_("gives up when nothing is gained"),
+            N_("Every gain is 0 here, and no column was chosen. Start the best so far below 0."),
+            none_without_gain,
         ),
         Slip(
             N_("ranked by gain ratio"),

@@ -56,7 +56,7 @@ def most_common(name: str, section: Section) -> Exercise:
             ),
             Group(
                 N_("text labels"),
-                [(["yes", "no", "no"],), (["a", "d", "c", "d", "b"],)],
+                [(["yes", "no", "no"],), (["yes", "no"],), (["a", "d", "c", "d", "b"],)],
                 lambda rng: (mixed(rng, words(rng, 4), 12),),
             ),
         ],
@@ -122,6 +122,7 @@ ID3 = Exercise(
             [
                 ([["a"], ["a"], ["a"], ["b"]], ["y", "n", "n", "y"], [0]),
                 ([["a"], ["b"], ["c"]], [0, 1, 1], []),
+                ([["a"], ["a"], ["a"]], [0, 1, 1], [0]),
             ],
             lambda rng: (*category_table(rng, 15, [2, 2], text=False), [0, 1]),
         ),
@@ -184,7 +185,12 @@ PARTITION = Exercise(
     [
         Group(
             N_("a threshold between values"),
-            [([[1, 9], [2, 7], [3, 8]], ["a", "b", "c"], 1, 7.5), ([[1], [2]], [0, 1], 0, 5)],
+            [
+                ([[1, 9], [2, 7], [3, 8]], ["a", "b", "c"], 1, 7.5),
+                ([[1], [2]], [0, 1], 0, 5),
+                ([[3]], [1], 0, 2.5),
+                ([[1], [4], [1], [4]], [0, 0, 1, 2], 0, 2.5),
+            ],
             lambda rng: at_a_value(rng, 0.125),
         ),
         Group(
@@ -203,6 +209,11 @@ PARTITION = Exercise(
             N_("< in place of <="),
             N_("A value equal to the threshold went right. The question is <=, so it goes left."),
             sides(lambda v, t: v < t, lambda v, t: v >= t),
+        ),
+        Slip(
+            N_("labels looked up by the row's value"),
+            N_("Equal rows all got the first one's label. Loop over zip(X, y), not X.index(row)."),
+            lambda X, y, *cut: Sides(list(textbook.partition(X, [y[X.index(r)] for r in X], *cut))),
         ),
     ],
 )
@@ -224,7 +235,8 @@ def one_column(rng: Rng, n_values: int) -> Args:
 
 def between_equals(x: list, y: list) -> Expectation:
     repeated = tuple(value for value, count in Counter(x).items() if count > 1)
-    crash = (CRASH,) * (max(x) in repeated)  # a cut between those leaves the right side empty
+    # A cut between the largest values leaves the right side empty, and one row has no cut.
+    crash = (CRASH,) * (max(x) in repeated or len(x) == 1)
     return AnyOf((right_threshold(x, y), OneOf(repeated), *crash))
 
 
@@ -268,7 +280,12 @@ BEST_THRESHOLD = Exercise(
         ),
         Group(
             N_("repeated or constant values"),
-            [([1, 1], [0, 1]), ([1, 2, 2, 2, 3], [0, 0, 0, 1, 1]), ([4, 4, 6, 6], [0, 1, 0, 1])],
+            [
+                ([1, 1], [0, 1]),
+                ([3], [1]),
+                ([1, 2, 2, 2, 3], [0, 0, 0, 1, 1]),
+                ([4, 4, 6, 6], [0, 1, 0, 1]),
+            ],
             lambda rng: one_column(rng, int(rng.integers(1, 7))),
         ),
     ],

@@ -94,7 +94,11 @@ VARIANCE_REDUCTION = Exercise(
         ),
         Group(
             N_("one child, or more than two"),
-            [([1, 5, 6], [[1, 5, 6]]), as_arrays([1, 2, 4, 7, 9, 9], [[1, 2], [4], [7, 9, 9]])],
+            [
+                ([1, 5, 6], [[1, 5, 6]]),
+                ([4], [[4]]),
+                as_arrays([1, 2, 4, 7, 9, 9], [[1, 2], [4], [7, 9, 9]]),
+            ],
             lambda rng: cut_up(rng, targets(rng, 6), 4),
         ),
     ],
@@ -120,6 +124,7 @@ class Pruning:
     label: str = "training"  # or "first child", or "validation"
     keeps_ties: bool = False
     top_down: bool = False
+    keeps_unreached: bool = False
 
     def __call__(self, tree: Node, X: list, y: list, X_val: list, y_val: list) -> Expectation:
         result = exactly(self.prune(tree, X, y, X_val, y_val), X)
@@ -128,7 +133,7 @@ class Pruning:
         return result
 
     def prune(self, tree: Node, X: list, y: list, X_val: list, y_val: list) -> Node:
-        if not isinstance(tree, ThresholdNode):
+        if not isinstance(tree, ThresholdNode) or (self.keeps_unreached and not y_val):
             return tree
         train = partition(X, y, tree.column, tree.threshold)
         val = partition(X_val, y_val, tree.column, tree.threshold)
@@ -191,6 +196,11 @@ CORNER = (
     [[1, 1], [1, 2], [1, 3], [2, 1], [2, 2]],
     [0, 1, 1, 0, 0],
 )
+ROOT_STAYS = (  # for the sake of a row on the left, while no row reaches the right
+    ThresholdNode(0, 1.5, Leaf("a"), ThresholdNode(0, 2.5, Leaf("c"), Leaf("b"))),
+    [[1], [2], [3], [4]],
+    list("acbb"),
+)
 MIRRORED = (
     ThresholdNode(0, 3.5, ThresholdNode(0, 1.5, Leaf("a"), Leaf("b")), Leaf("a")),
     [[1], [2], [3], [4], [5]],
@@ -207,6 +217,7 @@ PRUNE = Exercise(
             [
                 (*STUMP, [[1], [2]], [0, 1]),
                 (*STUMP, [[1], [3]], [1, 1]),
+                (Leaf(1), [[1], [1], [1]], [0, 1, 1], [[1]], [0]),
                 (*CORNER, [[1, 2], [1, 1]], [1, 0]),
             ],
             lambda rng: noisy_tree(rng, 40),
@@ -228,6 +239,7 @@ PRUNE = Exercise(
                 (*STUMP, [[2], [3]], [0, 0]),
                 (*TWO_LEVELS, [[1], [2]], list("aa")),
                 (*CORNER, [[2, 1], [2, 1]], [0, 1]),
+                (*ROOT_STAYS, [[1]], ["a"]),
             ],
             lambda rng: noisy_tree(rng, 4),
         ),
@@ -252,6 +264,11 @@ PRUNE = Exercise(
             N_("pruned from the top down"),
             N_("A node was judged before its children were pruned. Prune the children first."),
             Pruning(top_down=True),
+        ),
+        Slip(
+            N_("a branch that no validation row reaches is kept"),
+            N_("With no validation rows, a leaf does no worse than the branch. Make it a leaf."),
+            Pruning(keeps_unreached=True),
         ),
         Slip(
             N_("no validation row reaches a node"),

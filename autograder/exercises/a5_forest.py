@@ -91,7 +91,7 @@ OUT_OF_BAG = Exercise(
     [
         Group(
             N_("lists"),
-            [(5, [0, 0, 3, 1, 3]), (3, [2, 0, 1]), (6, [4, 2])],
+            [(5, [0, 0, 3, 1, 3]), (3, [2, 0, 1]), (6, [4, 2]), (1, [0])],
             lambda rng: a_sample(rng, list),
         ),
         Group(
@@ -267,7 +267,11 @@ GROW_FOREST = Exercise(
     [
         Group(
             N_("each tree on its own sample"),
-            [(*LETTERED, 5, 1, default_rng(0)), (*ALIKE, 12, 1, default_rng(4))],
+            [
+                (*LETTERED, 5, 1, default_rng(0)),
+                (*ALIKE, 12, 1, default_rng(4)),
+                ([[1, 2]], [1], 2, 1, default_rng(5)),
+            ],
             own_labels,
             calls=5,
         ),
@@ -368,6 +372,7 @@ OOB_ACCURACY = Exercise(
             [
                 ([(stump(0, 2.5), [0, 0, 4, 4, 4])], LINE, [0, 0, 0, 1, 1]),
                 ([(stump(0, 1.5), [0, 0, 1, 1, 2])], LINE, [0, 1, 1, 0, 0]),
+                ([(stump(0, 2.5), [0, 0, 0, 4, 4])], LINE, [1, 1, 1, 1, 1]),
             ],
             lambda rng: grown_forest(rng, 1 + 2 * int(rng.integers(2))),
         ),
@@ -453,6 +458,7 @@ PERMUTATION_IMPORTANCE = Exercise(
             [
                 (*ONE_TREE, [0, 0, 1, 1], default_rng(0)),
                 (*ONE_TREE, [1, 1, 0, 0], default_rng(4)),
+                ([(Leaf(1), [0])], [[1, 7]], [1], default_rng(5)),
                 voting_stumps(default_rng(1)),
             ],
             voting_stumps,

@@ -138,6 +138,12 @@ def _write_project(project: Path, language: str, editions: dict[str, list[str]])
     theme_words.add("Language", _("Language"))
     theme_words.add("Back to top", _("Back to top"))
     theme_words.add("Skip to main content", _("Skip to main content"))
+    theme_words.add("Color mode", _("Color mode"))
+    theme_words.add("System Settings", _("System Settings"))
+    theme_words.add("Light", _("Light"))
+    theme_words.add("Dark", _("Dark"))
+    theme_words.add("previous page", _("previous page"))
+    theme_words.add("next page", _("next page"))
     messages = source / "locales" / language / "LC_MESSAGES"
     messages.mkdir(parents=True)
     with (messages / "sphinx.mo").open("wb") as file:

@@ -23,6 +23,9 @@ def launch(folder: Path) -> int:
     command = [sys.executable, "-m", "jupyterlab", "--LabApp.default_url=/lab/tree/00_start.ipynb"]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")
+    if os.name == "posix" and not sys.stdout.isatty():  # or a login shell would lose our PATH
+        shell = {"shell_command": [os.environ.get("SHELL", "sh")]}
+        command.append(f"--ServerApp.terminado_settings={shell!r}")
     with subprocess.Popen(command, cwd=folder) as server:
         while True:
             try:

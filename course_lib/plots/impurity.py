@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from course_lib.impurity import entropy, gini
-from course_lib.language import _, shown
+from course_lib.language import _, shown, term
 from course_lib.plots.regions import add_class_legend
 from course_lib.plots.style import (
     ACCENT,
@@ -48,8 +48,9 @@ def plot_groups(groups: Mapping[str, Labels]) -> Figure:
 
 def plot_guessing_game() -> Figure:
     """The best yes/no questions for weather that is sunny half of the time."""
-    not_sunny = CategoryNode(1, {"yes": Leaf("overcast"), "no": Leaf("rain")}, "rain")
-    tree = CategoryNode(0, {"yes": Leaf("sunny"), "no": not_sunny}, "sunny")
+    yes, no = term("yes"), term("no")
+    not_sunny = CategoryNode(1, {yes: Leaf(term("overcast")), no: Leaf(term("rain"))}, "rain")
+    tree = CategoryNode(0, {yes: Leaf(term("sunny")), no: not_sunny}, "sunny")
     return draw_tree(tree, [_("Is it sunny?"), _("Is it overcast?")])
 
 

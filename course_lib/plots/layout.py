@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from course_lib.tree import Node, children
+from course_lib.validation import require_node
 
 # A tree past these limits could not be read, so it is cut off.
 MAX_NODES, MAX_DEPTH, MAX_BRANCHES = 100, 32, 40
@@ -39,11 +40,7 @@ def choose_places(tree: Node, path: Sequence[Node], max_depth: int | None) -> li
     on_path = {id(node) for node in path}
     places = [Place(tree, lit=id(tree) in on_path)]
     for place in places:  # the list grows as we go
-        if not isinstance(place.node, Node):
-            raise TypeError(
-                "a tree is made of Leaf, ThresholdNode and CategoryNode, "
-                f"but at depth {place.depth} there is a {type(place.node).__name__}"
-            )
+        require_node(place.node, place.depth)
         nodes, room = children(place.node), MAX_NODES - len(places)
         wanted = min(len(nodes), MAX_BRANCHES)
         if place.depth >= deepest or (wanted > room and not place.lit):

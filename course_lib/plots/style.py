@@ -12,6 +12,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
+from course_lib.language import term
 from course_lib.tree import Label
 
 TRAINING, VALIDATION = "#332288", "#D55E00"
@@ -25,10 +26,12 @@ PALETTE = [BLUE, ORANGE, GREEN, "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#55
 PALETTE += [to_hex(colormaps["tab20b"](number)) for number in range(20)]
 MARKERS = "o^sDvP*X"  # so that colour is never the only difference between classes
 
+PASS, FAIL = term("pass"), term("fail")  # the lessons make up small tables with these
+
 USUAL_COLOUR: dict[Label, str] = {
     **dict(enumerate(PALETTE)),
-    **dict.fromkeys(["pass", "yes", "F", "female", "benign", "Adelie"], BLUE),
-    **dict.fromkeys(["fail", "no", "M", "male", "malignant", "Chinstrap"], ORANGE),
+    **dict.fromkeys([PASS, "yes", "F", "female", "benign", "Adelie"], BLUE),
+    **dict.fromkeys([FAIL, "no", "M", "male", "malignant", "Chinstrap"], ORANGE),
     "Gentoo": GREEN,
 }
 

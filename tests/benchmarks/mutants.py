@@ -13,6 +13,7 @@ import random
 import time
 from collections import Counter
 from contextlib import redirect_stdout
+from itertools import product
 
 import numpy as np
 from scipy.stats import chi2_contingency
@@ -60,6 +61,18 @@ NAMES = {
     "vote": ["max", "min"],
 }
 ATTRIBUTES = {"left": "right", "right": "left", "mean": "sum", "values": "keys"}
+NOT_LISTS = {
+    "tree",
+    "column",
+    "threshold",
+    "max_depth",
+    "n",
+    "n_total",
+    "n_features",
+    "n_trees",
+    "m",
+    "rng",
+}
 
 
 def changes(node, variables):
@@ -104,6 +117,19 @@ def changes(node, variables):
         yield ast.Pass()
 
 
+def shortcuts(function):
+    """Early returns that a learner might put at the top, thinking a case too plain to work out."""
+    names = [arg.arg for arg in function.args.args]
+    lists = [name for name in names if name not in NOT_LISTS]
+    tests = ["len({}) == 0", "len({}) == 1", "len(set(map(str, {}))) == 1"]
+    labels = [name for name in lists if name in ("labels", "y", "y_train", "y_val")]
+    results = ["None", "0", *(name for name in names if name in ("tree", "labels"))]
+    results += [form.format(name) for name in labels for form in ("{}[0]", "Leaf({}[0])")]
+    results += [f"Leaf(Counter({name}).most_common()[0][0])" for name in labels]
+    for name, test, result in product(lists, tests, results):
+        yield ast.parse(f"if {test.format(name)}: return {result}").body[0]
+
+
 def mutants(name):
     """The source of each different mutant of an exercise's model solution."""
     module = ast.parse(EXERCISES[name].solution())
@@ -119,6 +145,11 @@ def mutants(name):
                 for holder[at] in list(changes(original, variables - {"_"})):
                     found[ast.unparse(ast.fix_missing_locations(module))] = None
                 holder[at] = original
+    body = function.body
+    for shortcut in list(shortcuts(function)):
+        function.body = [shortcut, *body]
+        found[ast.unparse(module)] = None
+    function.body = body
     found.pop(ast.unparse(module), None)
     return list(found)
 

@@ -63,6 +63,8 @@ def test_every_lesson_is_whole_on_a_phone_with_no_network(
         assert values(page, "article img", "element.naturalWidth && element.alt") == alts
 
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], name
+        edges = values(page, ".prev-next-area *", "element.getBoundingClientRect().right")
+        assert max(edges) <= PHONE["width"], name
         for link in map(urlsplit, values(page, "a[href]", "element.href")):
             if link.hostname == "127.0.0.1":
                 target = (folder / unquote(link.path[1:])).read_text(encoding="utf-8")
@@ -92,7 +94,7 @@ def test_search_finds_a_word_of_the_language(page, site, language):
     page.goto(f"{site}/{language}/{LESSON}.html")
     word = max(re.findall(r"\w+", page.locator("article h2").first.inner_text()), key=len)
     page.locator(".search-button-field:visible").first.click()
-    page.keyboard.type(word)
+    page.keyboard.type(word.upper().translate(str.maketrans("ΆΈΉΊΌΎΏ", "ΑΕΗΙΟΥΩ")))
     page.keyboard.press("Enter")
     page.wait_for_url("**/search.html?*")
     expect(page.locator(f"ul.search a[href^='{LESSON}.html']").first).to_be_visible(timeout=60_000)

@@ -19,10 +19,33 @@ def test_check_raises_feedback_that_ipython_shows_without_a_traceback():
     assert raised.value._render_traceback_()[0] == "entropy: not yet (3 of 13 checks pass)"
 
 
-@pytest.mark.parametrize("argument", ["entropy([0, 1])", "len", "'entropy'", "np.zeros(2)"])
+@pytest.mark.parametrize("argument", ["entropy([0, 1])", "np.zeros(2)"])
 def test_check_says_what_it_takes(argument):
     with pytest.raises(AssertionError, match="Give the function itself"):
         notebook(SET_UP, f"check({argument})")
+
+
+@pytest.mark.parametrize(
+    ("cell", "words"),
+    [
+        (f"{NATS}\ncheck('entropy')", "entropy in nats"),
+        ("def gini2(y): pass\ncheck(gini2)", "called gini2. .* such as gini.$"),
+        ("solution('Entropy')", "such as entropy.$"),
+        ("hand_entropy = 1.299\ncheck(hand_entropy)", "made by `def hand_entropy`"),
+        ("def hand_entropy(): return 1,299\ncheck(hand_entropy)", "not a comma"),
+        ("def gini(y): return input()\ncheck(gini)", "Nobody is there"),
+        ("def gini(y): print(y)\ncheck(gini)", "ends without a return"),
+        ("def gini(y): return None if y[0] == 0 else 0\ncheck(gini)", "still None"),
+        (
+            "def size(y): return len(y)\ndef gini(y):\n  size(y)\n  return gini(y)\ncheck(gini)",
+            "your line 4: return gini",
+        ),
+        ("def size(y): return 1 / 0\ndef gini(y): size(y)\ncheck(gini)", r"line 1 \(size\)"),
+    ],
+)
+def test_a_beginners_slip_gets_advice_that_fits(cell, words):
+    with pytest.raises(AssertionError, match=words):
+        notebook(SET_UP, cell)
 
 
 def test_check_takes_a_library_function_or_one_from_elsewhere(capsys):

@@ -40,6 +40,15 @@ def test_progress_shows_what_passes_and_what_is_next(treecourse, tmp_path):
     assert path.read_bytes() == before
 
 
+def test_progress_speaks_the_copys_language_and_sees_the_learners_modules(treecourse, tmp_path):
+    for language in ("el", "ru"):
+        treecourse("start", "--no-launch", "--lang", language, cwd=tmp_path)
+    (tmp_path / "my-course-el/mine.py").write_text("def hand_entropy(): return 1.299")
+    answer(tmp_path / "my-course-el/a1_impurity.ipynb", "hand_entropy", "from mine import *")
+    said = treecourse("progress", cwd=tmp_path)
+    assert "a1_impurity: περνούν 1 από 3" in said and "treecourse progress my-course-ru" in said
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

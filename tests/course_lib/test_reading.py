@@ -2,7 +2,9 @@
 
 import pytest
 
-from course_lib import DecisionTreeClassifier
+from course_lib import DecisionTreeClassifier, tree_text
+from course_lib.datasets import load_people
+from course_lib.language import speaking
 from course_lib.reading import read_table
 
 CLEAN = "hours,town,result\n1.5,Αθήνα,fail\n-2,Тверь,pass\n"
@@ -33,6 +35,7 @@ def read(tmp_path):
         (CLEAN.replace(",", "\t").encode("utf-16"), {"separator": "\t", "encoding": "utf-16"}),
         (CLEAN.split("\n", 1)[1], {"names": ["hours", "town", "result"]}),
         (CLEAN + "?,Oslo,pass\n3,Oslo,\n", {"skip_incomplete": True}),
+        (",hours,town,result\n0,1.5,Αθήνα,fail\n1,-2,Тверь,pass", {"leave_out": [""]}),
         ("id,result,hours,town\n,fail,1.5,Αθήνα\nx,pass,-2,Тверь", {"leave_out": ["id"]}),
     ],
 )
@@ -96,3 +99,32 @@ def test_a_tree_learns_from_the_table(read):
     table = read(CLEAN)
     model = DecisionTreeClassifier().fit(table.X, table.y, table.feature_names)
     assert model.rules()[0] == "if hours <= -0.25 then pass (pass: 1)"
+
+
+def test_a_readers_own_words_are_not_translated(read):
+    with speaking("ru"):
+        assert "<td>Ж</td>" in load_people()._repr_html_()
+        table = read("size,result\nM,F\nL,A")
+        model = DecisionTreeClassifier().fit(table.X, table.y, table.feature_names)
+        assert "size = M -> F (F: 1)" in str(model)
+        assert "<td>Ж</td>" in load_people()._repr_html_()
+
+
+def test_a_notebook_shows_one_line_in_the_readers_language(tmp_path):
+    with speaking("ru"), pytest.raises(ValueError) as error:
+        read_table(tmp_path / "absent.csv", "result")
+    assert error.value._render_traceback_() == [f"в папке {tmp_path} нет файла absent.csv"]
+
+
+def test_large_and_close_numbers_are_shown_truly(read):
+    table = read("time,result\n1700000001,a\n1700000002,b")
+    assert "<td>1700000001</td>" in table._repr_html_()
+    model = DecisionTreeClassifier().fit(table.X, table.y)
+    assert "1700000002 > 1700000001.5" in model.explain(table.X[1])
+    model = DecisionTreeClassifier().fit([[1], [1 + 2**-40]], ["a", "b"])
+    assert "1.0000000000009095 > 1.0000000000004547" in model.explain([1 + 2**-40])
+
+
+def test_a_model_given_for_its_tree_is_pointed_out():
+    with pytest.raises(TypeError, match=r"DecisionTreeClassifier. Pass its \.tree_"):
+        tree_text(DecisionTreeClassifier().fit([[1], [2]], [0, 1]))

@@ -197,7 +197,7 @@ def test_a_class_keeps_its_colour_and_shares_it_with_no_other():
 
 def test_drawing_needs_only_what_a_handout_ships():
     own = ["__init__", "style", "tree", "layout"]
-    shipped = {f"course_lib.{name}" for name in ["tree", "text", "language"]}
+    shipped = {f"course_lib.{name}" for name in ["tree", "text", "language", "validation"]}
     shipped |= {f"course_lib.plots.{name}" for name in own}
     for name in own:
         source = Path(plots.__file__).with_name(f"{name}.py").read_text(encoding="utf-8")

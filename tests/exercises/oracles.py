@@ -62,6 +62,14 @@ def any_tree(r, X, y, depth=3):
     return ThresholdNode(*cut, *(any_tree(r, *side, depth - 1) for side in sides(X, y, *cut)))
 
 
+def grown_tree(r, X, y, depth=3):
+    """Random questions, but leaves as growing makes them."""
+    if not depth or not cuts(X) or len(set(y)) == 1:
+        return Leaf(Counter(y).most_common(1)[0][0])
+    cut = r.choice(cuts(X))
+    return ThresholdNode(*cut, *(grown_tree(r, *side, depth - 1) for side in sides(X, y, *cut)))
+
+
 def mixed_tree(r, depth=3):
     if r.randint(0, depth) == 0:
         return Leaf(r.randrange(99))
@@ -93,7 +101,7 @@ def inputs(name, r):
         "predict_one": (mixed_tree(r), r.choices(range(4), k=3)),
         "variance": (targets(r),),
         "variance_reduction": parted(r, targets(r)),
-        "prune": (any_tree(r, X[:half], y[:half]), X[:half], y[:half], X[half:], y[half:]),
+        "prune": (grown_tree(r, X[:half], y[:half]), X[:half], y[:half], X[half:], y[half:]),
         "effective_alpha": (tree, X, y, n + r.randrange(9)),
         "weakest_link": (tree, X, y),
         "bootstrap_indices": (n,),
@@ -147,7 +155,8 @@ def is_grown(tree, X, y, max_depth):
 
 
 def is_id3(tree, X, y, columns):
-    if len(set(y)) == 1 or not columns:
+    is_last_word = isinstance(tree, Leaf) and all(row[c] == X[0][c] for row in X for c in columns)
+    if len(set(y)) == 1 or not columns or is_last_word:  # more questions would change no answer
         return isinstance(tree, Leaf) and tree.prediction in winners(y)
     x, rest = [row[tree.column] for row in X], [c for c in columns if c != tree.column]
     rows = {value: [i for i in range(len(y)) if x[i] == value] for value in x}

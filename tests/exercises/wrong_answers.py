@@ -145,6 +145,7 @@ WRONG = {
             (0, "return best", "return best_gain"),
             (1, "argmax", "max"),
         ],
+        NO_GAIN: [(0, "None, -1", "None, 0", ">=", ">")],
         "ranked by gain ratio": [(0, "information_gain", "gain_ratio")],
         UNLISTED: [
             (0, "information_gain", "gini_decrease"),
@@ -185,6 +186,13 @@ WRONG = {
     },
     "partition": {
         "rows at the threshold lost": [(0, "<=", "<")],
+        "labels looked up by the row's value": [
+            """
+            left = [row for row in X if row[column] <= threshold]
+            right = [row for row in X if row[column] > threshold]
+            return left, [y[X.index(r)] for r in left], right, [y[X.index(r)] for r in right]
+            """
+        ],
         "< in place of <=": [(1, "<=", "<"), (0, "<=", "<", "] >", "] >=")],
         UNLISTED: [
             (0, "return X_left, y_left, X_right", "return X_left, X_right, y_left"),
@@ -341,6 +349,10 @@ WRONG = {
         ],
         "a tie keeps the question": [(0, "<=", "<"), (2, "a + b < errors", "a + b <= errors")],
         "pruned from the top down": [(0, "errors(branch)", "errors(tree)")],
+        "a branch that no validation row reaches is kept": [
+            (0, "isinstance(tree, Leaf)", "isinstance(tree, Leaf) or not X_val"),
+            (1, "== 0:\n    return leaf", "== 0:\n    return tree"),
+        ],
         "no validation row reaches a node": [(0, "y_val))", "y_val)) / len(y_val)")],
         UNLISTED: [
             (0, "<=", ">="),

@@ -1,8 +1,11 @@
 """Sphinx's settings for one edition of the book. book.py writes settings.json beside them."""
 
 import json
+import re
+import unicodedata
 from pathlib import Path
 
+from sphinx import search
 from sphinx.application import Sphinx
 
 settings = json.loads(Path("settings.json").read_text(encoding="utf-8"))
@@ -33,6 +36,19 @@ html_css_files = ["book.css"]
 templates_path = ["parts"]
 
 
+class WithoutAccents(search.SearchLanguage):
+    """For a language that Sphinx has no stemmer for. Readers often type no accents."""
+
+    lang = language
+    js_stemmer_code = """var Stemmer = function () {
+      this.stemWord = (word) => word.normalize("NFD").replace(/[\\u0300-\\u036f]/g, "");
+    };"""
+
+    def stem(self, word: str) -> str:
+        return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word.lower()))
+
+
 def setup(app: Sphinx) -> None:
-    """Load MathJax also on a page whose only formulas stand inside HTML."""
-    app.set_html_assets_policy("always")
+    app.set_html_assets_policy("always")  # MathJax, also where all formulas stand inside HTML
+    if language.partition("_")[0] not in search.languages:
+        app.add_search_language(WithoutAccents)
