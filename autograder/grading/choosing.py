@@ -103,7 +103,7 @@ def _require_this_assignment(paper: Paper, code: Code) -> None:
     """An earlier assignment's functions may be helpers here; a later one's give it away."""
 
     def share(names: list[str]) -> float:
-        return sum(code.is_own(name) or bool(code.broken(name)) for name in names) / len(names)
+        return sum(map(code.is_own, names)) / len(names)
 
     name, assignments = paper.master.name, paper.syllabus.assignments
     own = share(paper.master.exercises) if paper.master.exercises else 1

@@ -61,8 +61,9 @@ class Code:
         return [statement for statement in self.definitions(name) if statement.kind != "stub"]
 
     def is_own(self, name: str) -> bool:
-        """Whether the name is anything but one of the course's functions, imported."""
-        return any(not s.source.startswith("from course_lib") for s in self.definitions(name))
+        """Whether they wrote anything, readable or not, but an import of the course's function."""
+        sources = [part.source for part in self.definitions(name)]
+        return bool(self.broken(name)) or any(not s.startswith("from course_lib") for s in sources)
 
     def broken(self, name: str) -> list[Unreadable]:
         """Definitions of this function that are not Python."""

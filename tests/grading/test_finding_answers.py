@@ -261,6 +261,9 @@ def test_a_mistake_costs_points_once(marker, shared_course, source, untouched):
     scores = mark(notebook.write(information_gain=wrong)).scores
     assert (scores["test_information_gain"], scores["test_gain_ratio"]) == (0, 3)
 
+    scores = mark(notebook.write(information_gain=wrong.replace(":", ""))).scores  # not Python
+    assert (scores["test_information_gain"], scores["test_gain_ratio"]) == (0, 3)
+
     notebook.write(information_gain=model.cell("information_gain")["source"])
     scores = mark(notebook.add(wrong, before="gini_decrease")).scores
     assert (scores["test_information_gain"], scores["test_gain_ratio"]) == (3, 3)
