@@ -5,6 +5,7 @@ import threading
 import time
 from contextlib import suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import IO, Any, Self
 
 import psutil
@@ -29,10 +30,13 @@ class Process:
         self, pid: int, requests: IO[bytes], replies: IO[bytes], scratch: Path, limits: Limits
     ) -> None:
         self.process = psutil.Process(pid)
-        self.requests, self.replies, self.scratch, self.limits = requests, replies, scratch, limits
+        self.scratch, self.limits = scratch, limits
         self.given_bytes, self.looked = sum(self._file_sizes()), time.monotonic()
         self.processor = 0.0
         self.start_clock()
+        self.to_send: SimpleQueue[dict[str, Any] | None] = SimpleQueue()  # None ends the talk
+        self.received: SimpleQueue[bytes] = SimpleQueue()
+        threading.Thread(target=self._talk, args=(requests, replies), daemon=True).start()
 
     def start_clock(self) -> None:
         """Give the process its full time again."""
@@ -44,26 +48,31 @@ class Process:
         return max(self.processor - self.started + self.idle, self.waited / PATIENCE)
 
     def ask(self, **request: Any) -> dict[str, Any]:
-        lines: list[bytes] = []
-
-        def exchange() -> None:
-            with suppress(OSError, ValueError):
-                self.requests.write(json.dumps(request).encode() + b"\n")
-                self.requests.flush()
-                lines.append(self.replies.readline(int(self.limits.output_mb * MB)))
-
-        talk = threading.Thread(target=exchange, daemon=True)
-        talk.start()
-        talk.join(TICK)
-        while talk.is_alive():
-            self._count_idling()
+        self.to_send.put(request)
+        line = None
+        while line is None:
+            try:
+                line = self.received.get(timeout=TICK)
+            except Empty:
+                self._count_idling()
             self._enforce_limits()
-            talk.join(TICK)
-        self._enforce_limits()
         try:
-            return dict(json.loads(lines[0], parse_int=_whole_number))
-        except (IndexError, ValueError, TypeError, RecursionError):
+            return dict(json.loads(line, parse_int=_whole_number))
+        except (ValueError, TypeError, RecursionError):
             raise Stopped("crash") from None
+
+    def _talk(self, requests: IO[bytes], replies: IO[bytes]) -> None:
+        """In a thread of its own, since the other end can block either pipe for ever."""
+        while (request := self.to_send.get()) is not None:
+            line = b""
+            with suppress(OSError, ValueError, RecursionError):
+                requests.write(json.dumps(request).encode() + b"\n")
+                requests.flush()
+                line = replies.readline(int(self.limits.output_mb * MB))
+            self.received.put(line)
+        for pipe in (requests, replies):
+            with suppress(OSError):
+                pipe.close()
 
     def _count_idling(self) -> None:
         with suppress(psutil.Error):  # it has ended, and the exchange is about to
@@ -103,13 +112,7 @@ class Process:
     def __exit__(self, *error: object) -> None:
         with suppress(psutil.Error):
             self.process.kill()
-
-        def close() -> None:  # in a thread, since an unconfined child may still hold a pipe open
-            for pipe in (self.requests, self.replies):
-                with suppress(OSError):
-                    pipe.close()
-
-        threading.Thread(target=close, daemon=True).start()
+        self.to_send.put(None)
 
 
 def _whole_number(digits: str) -> int:
