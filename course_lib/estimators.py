@@ -65,7 +65,8 @@ class DecisionTree(Model):
         """The nodes that one row passes, from the root down."""
         if isinstance(row, dict | str) or np.ndim(row) != 1:
             raise ValueError(f"give one row as a list, with values for {self.columns_.names}")
-        self._read([list(row)])
+        # A pandas row brings its column names along, and they must match.
+        self._read(row.to_frame().T if hasattr(row, "to_frame") else [list(row)])
         return explaining.decision_path(self.tree_, list(row))
 
     def explain(self, row: Row) -> str:

@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,6 +20,10 @@ class PruningPath(NamedTuple):
 
     ccp_alphas: np.ndarray
     impurities: np.ndarray
+
+    def __getitem__(self, key: Any) -> Any:
+        """path["ccp_alphas"] works too, as in scikit-learn."""
+        return getattr(self, key) if isinstance(key, str) else tuple(self)[key]
 
 
 def bottom_up(tree: Node) -> list[Node]:

@@ -99,7 +99,8 @@ def _is_text(cells: np.ndarray, name: str) -> bool:
         if not is_usable(cell):
             raise ValueError(
                 f"column {name!r} has {cell} in row {row}: expected text or a finite number. "
-                "Fill in missing values (NaN, None) or drop their rows"
+                f"This is a {type(cell).__name__}. Convert such a column to float or str, "
+                "and fill in missing values (NaN, None) or drop their rows"
             )
         if isinstance(cell, str) != isinstance(cells[0], str):
             raise ValueError(

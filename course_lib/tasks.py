@@ -42,7 +42,7 @@ class Classification:
 
     def criterion(self, name: str) -> Criterion:
         known = {"gini": Gini, "entropy": Entropy, "gain_ratio": GainRatio}
-        if name not in known:
+        if name not in list(known):
             raise ValueError(f"criterion must be one of {list(known)} for classes, not {name!r}")
         return known[name](self.classes.tolist())
 

@@ -21,6 +21,8 @@ def run(
     overwrite: bool = False,
     force: bool = False,
 ) -> None:
+    if output.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise CourseError(f"an export is CSV, which spreadsheets open: name it {output.stem}.csv")
     opened = Course.open(course)
     with batch.locked(opened):
         master = batch.read_master(opened, assignment, syllabus(assignment))

@@ -7,6 +7,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 from tqdm import tqdm
@@ -21,6 +22,9 @@ from autograder.grading.paper import Marking, Paper, Syllabus
 from autograder.grading.rebuilding import rebuilt
 from autograder.grading.records import Record, all_records
 from autograder.grading.workers import Workers
+
+if TYPE_CHECKING:
+    from autograder.grading.gradebook import Entry
 
 
 @dataclass
@@ -82,7 +86,7 @@ def grade(
         notes = take_in_download(course, paper, path, student) if download or path.exists() else []
         if student is None and (download or notes):
             files.write_json(course.records(name) / "notes.json", notes)
-        records, entered = list(all_records(course.records(name))), set(book.entries())
+        records, entered = list(all_records(course.records(name))), book.entries()
         if not records:
             raise CourseError(f"nothing to grade: name a download, or put work in {path}")
         to_do = [record for record in records if not _is_done(record, paper, entered)]
@@ -103,11 +107,12 @@ def grade(
     return Run(sandbox, len(to_do), len(records) - len(to_do), notes)
 
 
-def _is_done(record: Record, paper: Paper, entered: set[str]) -> bool:
+def _is_done(record: Record, paper: Paper, entered: dict[str, "Entry"]) -> bool:
     marking, work, fingerprint = record.last_marking()
     if marking is None or (work, fingerprint) != (record.receipt.digest, paper.fingerprint):
         return False
-    return bool(marking.problem) or record.receipt.student.id in entered
+    entry = entered.get(record.receipt.student.id)
+    return bool(marking.problem or (entry and entry.agrees_with(marking)))
 
 
 def _marked(

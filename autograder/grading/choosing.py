@@ -23,23 +23,25 @@ class Work:
     code: Code
     side_files: dict[str, bytes] = field(default_factory=dict)  # for the notebook to import or read
     documents: list[str] = field(default_factory=list)  # files that may hold a written answer
+    others: list["Work"] = field(default_factory=list)  # and notebooks that may
 
 
 def choose(paper: Paper, uploads: list[Upload], marking: Marking) -> Work | None:
     """The first notebook that holds an answer. If there is none to mark, says why."""
     master = paper.master
-    works, problems = [], {}
+    readable, works, problems = [], [], {}
     for number, upload in enumerate(uploads):
         try:
             if upload.problem:
                 raise CourseError(upload.problem)
             notebook = read_notebook(upload.content)
             code = Code(notebook, master.given, master.exercises)
+            readable.append(Work(upload.name, notebook, code))
             _require_this_assignment(paper, code)
         except CourseError as error:
             problems[number] = f"{upload.name}: {error}"
             continue
-        works.append(Work(upload.name, notebook, code))
+        works.append(readable[-1])
     if not works:
         marking.problem = "; ".join(problems.values()) or "no file was handed in"
         return None
@@ -48,29 +50,38 @@ def choose(paper: Paper, uploads: list[Upload], marking: Marking) -> Work | None
     work = works[place]
     work.side_files = side_files(uploads) | _written_files(work.notebook)
     work.documents = [upload.name for upload in uploads if DOCUMENT.search(upload.name)]
-    marking.concerns += [
-        f"{work.file} does not answer {name}, but {upload.name} defines it."
-        for name in master.exercises
-        if not work.code.answer(name)
-        for upload in uploads
-        if upload.name.endswith(".py") and f"def {name}(".encode() in upload.content
-    ][:1]
+    work.others = [other for other in readable if other is not work]
     rank = [upload.name for upload in uploads].index(work.file)
     marking.concerns += [
         f"Another file was marked in place of {text}"
         for number, text in problems.items()
         if number < rank
     ]
-    marking.concerns += [
-        f"{work.file} was marked, but {other.file} holds different answers."
-        for other, found in zip(works, answers)
-        if found and found != answers[place]
-    ]
+    marking.concerns += _rivals(work, works, uploads, master.exercises)
     if len(uploads) > 1:
         marking.repairs.append(f"Of {len(uploads)} files, {work.file} was marked.")
     elif work.file != f"{master.name}.ipynb":
         marking.repairs.append(f"The file was named {work.file}.")
     return work
+
+
+def _rivals(work: Work, works: list[Work], uploads: list[Upload], names: list[str]) -> list[str]:
+    """The other files that may hold what should have been marked."""
+    concerns, marked = [], _answers(work.code, names)
+    for other in works:
+        if other is not work and "/" in other.file and "/" in work.file:
+            concerns.append(
+                f"{work.file} was marked, but not {other.file}. If they are two students' "
+                "work, grade the folder that holds the students' own folders."
+            )
+        elif _answers(other.code, names) not in ([], marked):
+            concerns.append(f"{work.file} was marked, but {other.file} holds different answers.")
+    unanswered = [name for name in names if not work.code.answer(name)]
+    for upload in uploads:
+        defined = [name for name in unanswered if f"def {name}(".encode() in upload.content]
+        if upload.name.endswith(".py") and defined:
+            concerns.append(f"{work.file} lacks {defined[0]}, but {upload.name} defines it.")
+    return concerns
 
 
 def side_files(uploads: list[Upload]) -> dict[str, bytes]:
@@ -112,4 +123,5 @@ def _require_this_assignment(paper: Paper, code: Code) -> None:
     if closest != name and share(assignments[closest]) > own:
         raise CourseError(f"this is work for {closest}, {WRONG_ASSIGNMENT}")
     if not own and not any(cell.grade_id in paper.master.exercises for cell in code.cells):
-        raise CourseError(f"the notebook defines none of the functions of {name}")
+        text = f"the notebook defines none of the functions of {name}: is it {WRONG_ASSIGNMENT}?"
+        raise CourseError(text)

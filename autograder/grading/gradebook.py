@@ -32,8 +32,16 @@ class Entry:
     extension: timedelta | None
     flagged: bool
     scores: dict[str, float | None] = field(default_factory=dict)  # None: not marked yet
+    automatic: dict[str, float | None] = field(default_factory=dict)
     by_hand: dict[str, float] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
+
+    def agrees_with(self, marking: Marking) -> bool:
+        """It does not once stock `nbgrader autograde` has given other marks."""
+        return all(
+            abs((self.automatic.get(cell) or 0) - (score or 0)) < 1e-4
+            for cell, score in marking.scores.items()
+        )
 
 
 @contextmanager
@@ -200,6 +208,7 @@ class Book:
         marks = Grade.auto_score, Grade.manual_score, Grade.score, Grade.needs_manual_grade
         for name, cell, auto, manual, score, waiting in of(Grade, *marks):
             entries[name].scores[cell] = None if auto is manual is None and waiting else score
+            entries[name].automatic[cell] = auto
             if manual is not None:
                 entries[name].by_hand[cell] = manual
         for name, cell, comment in of(Comment, Comment.manual_comment):

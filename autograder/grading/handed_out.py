@@ -26,7 +26,10 @@ class HandedOut:
         """Whether it is the course's own prose as it was before some small rewording."""
         words = set(cell.source.split())
         same_place = [ours for cell_id, ours in self.prose if cell_id == cell.id]
-        return any(len(words - ours) < min(5, len(words) / 2) for ours in same_place)
+        return any(
+            len(words - ours) < min(SENTENCE, len(words) / 2) and not ours < words  # only added to
+            for ours in same_place
+        )
 
     def has_new_sentence(self, cell: Cell) -> bool:
         """Whether the comments and strings that were added to a code cell come to a sentence."""

@@ -12,7 +12,7 @@ from autograder.errors import CourseError
 from autograder.grading.notebooks import read_notebook
 from autograder.grading.paper import Paper
 from autograder.grading.records import Receipt, all_records, take_in
-from autograder.lms import Submission, open_download, student_named
+from autograder.lms import NOTEBOOK, Submission, open_download, student_named
 
 SAMPLE = 20  # the submissions that are looked at to tell what a download is for
 ENOUGH = 3  # fewer for another assignment may be the students' own slips
@@ -31,6 +31,9 @@ def take_in_download(course: Course, paper: Paper, path: Path, student: str | No
         if not submissions and path != course.root / "submitted":
             raise CourseError(f"no submission was found in {path}")
         _require_this_assignment(paper, submissions, path)
+        names = (file.name for submission in submissions for file in submission.files)
+        if known and len(submissions) >= ENOUGH and not any(map(NOTEBOOK.search, names)):
+            raise CourseError(f"{path} holds no notebook at all. Nothing was changed")
         notes = [take_in(folder, s, str(path.resolve()), student is not None) for s in submissions]
         if len(submissions) == 1 and known and path.is_file():
             notes.append(_if_new(submissions[0].student.id, known))
@@ -40,6 +43,8 @@ def take_in_download(course: Course, paper: Paper, path: Path, student: str | No
 
 def _as_work_of(name: str, submission: Submission, known: list[Receipt]) -> Submission:
     """A mended file is neither more nor less late than the one that it replaces."""
+    if not name.strip():
+        raise CourseError("--student needs a name")
     student = student_named(name)
     found = [receipt for receipt in known if receipt.student.id in (name, student.id)]
     found = found or [receipt for receipt in known if receipt.student.name == student.name]

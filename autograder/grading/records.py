@@ -15,7 +15,7 @@ from autograder import files
 from autograder.errors import CourseError
 from autograder.files import digest
 from autograder.grading.paper import WRONG_ASSIGNMENT, Marking, Upload
-from autograder.lms import Student, Submission
+from autograder.lms import NOTEBOOK, Student, Submission
 
 MAX_FILES = 12  # for one student; notebooks come first
 MAX_BYTES = 100 * 2**20
@@ -29,7 +29,11 @@ class Receipt:
     late: bool
     notes: list[str]
     seen: dict[str, str] = field(default_factory=dict)  # what each download last held
-    mends: list[str] = field(default_factory=list)  # the work that the instructor replaced by this
+    replaced: list[str] = field(default_factory=list)  # the digests of all their earlier work
+
+    @property
+    def has_notebook(self) -> bool:
+        return any(NOTEBOOK.search(file["name"]) for file in self.files)
 
     @property
     def digest(self) -> str:
@@ -96,22 +100,22 @@ def take_in(folder: Path, submission: Submission, source: str, mending: bool = F
     new = Receipt(submission.student, stored, time, submission.late, submission.notes)
     if held := Record.read(folder):
         old = held.receipt
-        if new.digest == old.digest:
-            new.mends = old.mends
-        elif mending:
-            new.mends = [*old.mends, old.digest]
-        elif _is_later(held, new, source):
-            return f"{submission.student.name}: the course holds later work, which was kept."
-        new.seen = old.seen
+        if new.digest != old.digest and not mending and (why := _why_keep(held, new, source)):
+            return f"{submission.student.name}: {why}, which was kept."
+        new.seen, new.replaced = old.seen, sorted({*old.replaced, old.digest} - {new.digest})
     new.seen = {**new.seen, source: new.digest}
     files.write_json(folder / "receipt.json", asdict(new))
     return ""
 
 
-def _is_later(held: Record, new: Receipt, source: str) -> bool:
-    """Work for another assignment is never later, so the right download undoes a wrong one."""
+def _why_keep(held: Record, new: Receipt, source: str) -> str:
+    """Work for another assignment is never kept, so the right download undoes a wrong one."""
     old, (marking, work, _paper) = held.receipt, held.last_marking()
     if marking and work == old.digest and WRONG_ASSIGNMENT in marking.problem:
-        return False
+        return ""
+    if old.has_notebook != new.has_notebook:
+        return "this has no notebook, but the course holds one" * old.has_notebook
     is_earlier = bool(old.submitted and new.submitted and new.submitted < old.submitted)
-    return is_earlier or new.digest in (old.seen.get(source), *old.mends)
+    went_back = old.seen.get(source) == old.digest  # the same place held the newer work before
+    is_old = new.digest in old.replaced and not went_back
+    return "the course holds later work" * (is_earlier or is_old)

@@ -101,6 +101,9 @@ def _standing(name: str, master: Master, record: Record | None, entry: Entry | N
             standing.reasons = marking.concerns or ["flagged in the formgrader"]
         else:
             standing.repairs += marking.concerns
+        if not entry.agrees_with(marking):
+            text = "stock nbgrader gave other marks since; `treecourse grade` restores its own"
+            standing.reasons = [text, *standing.reasons]
         standing.reasons = standing.reasons + [
             f"your mark for {item.name} is {mark:g}, but it is now worth {item.points:g}"
             for item in master.items

@@ -2,7 +2,7 @@
 
 from autograder.cells import TEXT_STUB
 from autograder.grading.choosing import Work
-from autograder.grading.handed_out import HandedOut
+from autograder.grading.handed_out import SENTENCE, HandedOut
 from autograder.grading.master import Item, Master
 from autograder.grading.notebooks import Cell
 from autograder.grading.statements import Statement, split_cell
@@ -12,21 +12,31 @@ def written_answer(
     item: Item, master: Master, work: Work, handed_out: HandedOut
 ) -> tuple[str, str]:
     """The text, and the repair that it took to find it, if any."""
+    text, repair = _in_notebook(item, master, work, handed_out)
+    for other in [] if text else work.others:
+        if found := _in_notebook(item, master, other, handed_out)[0]:
+            return found, f"The answer to {item.name} was taken from {other.file}."
+    return text, repair
+
+
+def _in_notebook(item: Item, master: Master, work: Work, handed_out: HandedOut) -> tuple[str, str]:
     cells, kind = work.notebook.cells, master.notebook.cells[item.cell - 1].kind
     own = [cell for cell in cells if item.grade_id in (cell.grade_id, cell.id)]
     found, repair = [cell for cell in own if not handed_out.holds(cell)], ""
     if kind != "code":
         own = own or [cell for cell in cells if cell.source.strip() == TEXT_STUB]
         others = {*master.answer_ids, *(i.grade_id for i in master.items)}
-        texts = [
+        added = [
             cell
             for cell in cells
             if cell.grade_id not in others
             and cell not in (*found, *work.code.from_text)
             and not (handed_out.holds(cell) or handed_out.resembles(cell))
-            and _is_prose(cell, handed_out)
         ]
-        more = _adjoining(own, texts) or ([] if found else texts)
+        near = [c for c in added if _is_prose(c, handed_out) or _has_comment(c, master, handed_out)]
+        more = _adjoining(own, near)
+        if sum(len(c.source.replace(TEXT_STUB, "").split()) for c in found + more) < SENTENCE:
+            more += [cell for cell in added if cell not in more and _is_prose(cell, handed_out)]
         found = sorted(found + more, key=lambda cell: cell.number)
         if more:
             numbers = ", ".join(str(cell.number) for cell in found)
@@ -53,9 +63,15 @@ def _adjoining(own: list[Cell], texts: list[Cell]) -> list[Cell]:
 
 def _is_prose(cell: Cell, handed_out: HandedOut) -> bool:
     """A new cell is a code cell, and some type into it: bare, as comments or as a string."""
-    if cell.kind != "code":
+    if cell.kind != "code" or cell.source.startswith(("%%markdown", "%%latex", "%%html")):
         return True
     statements = [part for part in split_cell(cell) if isinstance(part, Statement)]
     if any(statement.tools for statement in statements):
         return False
     return handed_out.has_new_sentence(cell) or not statements
+
+
+def _has_comment(cell: Cell, master: Master, handed_out: HandedOut) -> bool:
+    """Beside the answer's cell, a sentence counts even among imports and functions."""
+    is_exercise = any(f"def {name}(" in cell.source for name in master.exercises)
+    return not is_exercise and handed_out.has_new_sentence(cell)

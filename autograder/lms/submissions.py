@@ -16,7 +16,10 @@ REUPLOAD = re.compile(r"(?:-(\d{1,2})| ?\((\d{1,3})\))$")
 
 @dataclass(frozen=True)
 class File:
-    """`read` raises CourseError with the cause, and works while the download is open."""
+    """`read` raises CourseError with the cause, and works while the download is open.
+
+    If a student's notebooks lie in several folders, their names include the folders.
+    """
 
     name: str
     read: Callable[[], bytes]
@@ -61,7 +64,14 @@ def assemble(uploads: list[Upload], assignment: str) -> Submission:
     elif total > 1:
         notes.append(f"the latest of {total} attempts")
     entries = contents[chosen] + _sent_apart(contents, chosen)
-    files = [File(entry.name, partial(entry.read, MAX_FILE_BYTES)) for entry in entries]
+    scattered = len({entry.parts[:-1] for entry in entries if entry.is_notebook}) > 1
+    files = [
+        File(
+            "/".join(entry.parts) if scattered and entry.is_notebook else entry.name,
+            partial(entry.read, MAX_FILE_BYTES),
+        )
+        for entry in entries
+    ]
     return Submission(attempt[0].student, files, attempt[0].submitted, attempt[0].late, notes)
 
 

@@ -126,3 +126,22 @@ def test_clone_pipeline_and_grid_search(model):
 
 def shuffled(y):
     return pd.Series(y).sample(frac=1, random_state=0)
+
+
+def test_a_pandas_row_is_explained_only_in_the_models_own_order():
+    X = pd.DataFrame({"age": [20, 60], "town": ["a", "b"]})
+    model = course_lib.DecisionTreeClassifier().fit(X, ["no", "yes"])
+    assert "Prediction: yes" in model.explain(X.iloc[1])
+    with pytest.raises(ValueError, match="fitted on the columns"):
+        model.explain(X.iloc[1, ::-1])
+
+
+def test_a_column_of_another_type_is_named_with_its_type():
+    for column, kind in ((pd.to_datetime(["2030-01-01"]), "Timestamp"), ([b"x"], "bytes")):
+        with pytest.raises(ValueError, match=f"column 'b' .* {kind}"):
+            course_lib.DecisionTreeClassifier().fit(pd.DataFrame({"a": ["x"], "b": column}), [0])
+
+
+def test_a_pruning_path_can_be_read_by_key():
+    path = course_lib.DecisionTreeClassifier().cost_complexity_pruning_path([[0], [1]], [0, 1])
+    assert path["ccp_alphas"].tolist() == path[0].tolist() == [0, 0.5]

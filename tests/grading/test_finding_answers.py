@@ -299,6 +299,25 @@ def test_a_written_answer_inside_code_is_left_for_a_person(mark, untouched, cell
     assert SAID in marking.answers["why_base"] and marking.scores["why_base"] is None
 
 
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda n: n.add(f"import math\n# {SAID}\ndef f(): pass", "why_base"),
+        lambda n: n.add(f"%%markdown\n{SAID}"),
+        lambda n: n.write(why_base="See the end.").add(SAID, kind="markdown"),
+    ],
+)
+def test_a_written_answer_in_an_odd_place_reaches_the_marker(mark, untouched, edit):
+    assert SAID in mark(edit(untouched())).answers["why_base"]
+
+
+def test_a_written_answer_in_a_second_notebook_reaches_the_marker(mark, solved, untouched):
+    apart = untouched().add(SAID, kind="markdown")
+    del apart.cells[:-1]
+    for second in (solved(why_base=SAID), apart):
+        assert mark(solved(), **{"second.ipynb": second}).answers["why_base"] == SAID
+
+
 def test_scratch_code_is_no_written_answer(mark, solved):
     notebook = solved().add("print('just a test', entropy([0, 1]))", "why_base").add("gini")
     notebook.add("gini(['a', 'b', 'c', 'd', 'e', 'f'])")
@@ -333,6 +352,7 @@ def test_a_picture_in_a_written_answer_is_pointed_out(mark, untouched):
     [
         (lambda text: text.replace("Your friend", "A classmate"), 0),
         (lambda text: text + "\nNo, since every entropy gets multiplied by one constant.", None),
+        (lambda text: text + "\nNo. Same order.", None),
         (lambda text: "Never: same order.", None),
     ],
 )

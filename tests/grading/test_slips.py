@@ -94,3 +94,46 @@ def test_a_helper_sent_after_the_notebook_counts(instructor, solved, tmp_path):
         archive.writestr("1-7 - Ann - Oct 10, 2026 122 PM/mine.py", helper)
     instructor.run("grade", download)
     assert instructor.marks() == {"Ann_1": ("graded", "8")}
+
+
+def test_old_work_never_returns_from_a_copy_of_its_download(instructor, solved, tmp_path):
+    old = {"ann": solved(entropy=WRONG)}
+    instructor.run("grade", canvas(tmp_path / "first.zip", old))
+    instructor.run("grade", canvas(tmp_path / "second.zip", {"ann": solved()}))
+    assert "later work" in instructor.run("grade", canvas(tmp_path / "first (1).zip", old))
+    assert instructor.marks() == {"ann_1": ("graded", "8")}
+    instructor.run("grade", canvas(tmp_path / "second.zip", old))  # she has gone back to it
+    assert instructor.marks() == {"ann_1": ("graded", "4")}
+
+
+def test_files_that_are_no_notebooks_displace_none(instructor, solved, tmp_path):
+    instructor.run("grade", canvas(tmp_path / "class.zip", {"ann": solved()}))
+    for count, words, status in ((3, "no notebook at all", 1), (1, "the course holds one", 0)):
+        with zipfile.ZipFile(essays := tmp_path / "essays.zip", "w") as archive:
+            for number, name in enumerate(["ann", "bob", "cy"][:count], start=1):
+                archive.writestr(f"{name}_{number}_99{number}_essay.pdf", b"%PDF")
+        assert words in instructor.run("grade", essays, status=status)
+        assert instructor.marks() == {"ann_1": ("graded", "8")}
+
+
+def test_other_marks_from_stock_nbgrader_are_noticed_and_undone(instructor, solved):
+    instructor.hand_in("ann", solved())
+    instructor.run("grade")
+    with instructor.gradebook() as book:
+        book.find_grade("test_entropy", A1, A1, "ann").auto_score = 0
+        book.db.commit()
+    assert instructor.marks() == {"ann": ("needs_review", "4")}
+    assert "Marked 1" in instructor.run("grade")
+    assert instructor.marks() == {"ann": ("graded", "8")}
+
+
+def test_sections_taken_for_students_are_pointed_out(instructor, solved, tmp_path):
+    for folder in ("monday/ann", "monday/bob", "friday/cy", "friday/di"):
+        solved().save(tmp_path / "class" / folder / f"{A1}.ipynb")
+    assert instructor.run("grade", tmp_path / "class").count("two students' work") == 2
+
+
+def test_an_empty_name_and_a_spreadsheets_ending_are_refused(instructor, solved, tmp_path):
+    path = solved().save(tmp_path / "ann.ipynb")
+    assert "needs a name" in instructor.run("grade", path, "--student", "", status=1)
+    assert "marks.csv" in instructor.run("export", "-o", tmp_path / "marks.xlsx", status=1)
