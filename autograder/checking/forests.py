@@ -1,10 +1,11 @@
 """Judging random trees, forests and shuffles by their properties. See `chance` for the odds."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from autograder.checking.chance import Bootstrap, all_alike, plausible, uneven
+from autograder.checking.chance import EVIDENCE, Bootstrap, all_alike, plausible, uneven
 from autograder.checking.expectations import TOLERANCE, Expectation, Fault, is_number, mismatch
 from autograder.checking.showing import show
 from autograder.checking.trees import Tree, asked, is_tree
@@ -76,6 +77,7 @@ class Forest(Expectation):
     X: list[list[float]]
     y: list[Any]
     n_trees: int
+    m: int
     one_question: bool | None  # column 0 settles everything: True if it is always drawn
 
     def fault(self, values: list[Any]) -> Fault | None:
@@ -102,6 +104,27 @@ class Forest(Expectation):
         longest = max(len(asked(tree)) for tree, _indices in pairs)
         if self.one_question is not None and (longest <= 1) != self.one_question:
             return Fault(_("These trees did not draw m columns at each split."), "m ignored")
+        return self._draws_repeat(values) if self.m == 1 else None
+
+    def _draws_repeat(self, forests: list[Any]) -> Fault | None:
+        """With m = 1 any column is as likely as any other, at each question of each tree."""
+        columns = [[asked(tree) for tree, _rows in forest] for forest in forests]
+        trees = [used for forest in columns for used in forest if used]
+        roots = [[used[0] for used in place if used] for place in zip(*columns)]
+
+        def too_alike(draws: list[list[int]]) -> bool:
+            repeats = sum(len(draw[1:]) for draw in draws)
+            surprise = repeats * math.log(len(self.X[0]))
+            return surprise > EVIDENCE and all(len(set(draw)) <= 1 for draw in draws)
+
+        if len(set(self.y)) == len(self.y) and too_alike(trees):  # the sample fixes a tree's size
+            text = _("None of {trees} trees asks about more than m = {m} different columns.")
+            return Fault(text.format(trees=len(trees), m=self.m), "per tree")
+        if too_alike(roots):
+            text = _("In every forest, the trees start with the same columns: {columns}")
+            return Fault(
+                text.format(columns=show([root[0] for root in roots if root])), "identical"
+            )
         return None
 
     def _well_formed(self, forest: Any) -> bool:

@@ -46,6 +46,7 @@ GROUPS = [
             ([0, 0, 1, 1, 2, 2, 2], [[0, 1], [0], [1, 2, 2, 2]]),
             ([0, 1, 1, 1, 0], [[0, 1, 1, 1, 0]]),
             ([1], [[1]]),
+            ([0, 1, 0, 1, 0], [[0, 1], [0, 1], [0]]),
         ],
         lambda rng: cut_up(rng, mixed(rng, numbers(rng, 4), 20), int(rng.integers(3, 6))),
     ),
@@ -250,6 +251,8 @@ BEST_ATTRIBUTE = Exercise(
             [
                 WEATHER,
                 ([["a"]], ["y"]),
+                ([["a", "p"], ["a", "q"]], ["y", "n"]),
+                ([list(r) for r in ("ps", "qt", "ru", "qu")], list("cbaa")),
                 ([list(r) for r in ("xap", "xaq", "xar", "xbs", "xbt", "xbu")], list("nnyyyy")),
                 ([list(r) for r in ("ap", "ap", "aq", "br", "bs", "br")], list("nnyyyy")),
             ],

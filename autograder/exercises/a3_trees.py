@@ -39,6 +39,7 @@ from course_lib.tree import CategoryNode, Leaf, Node, ThresholdNode
 
 SQUARE = [[0, 0], [0, 1], [1, 0], [1, 1]]
 AND, XOR = [0, 0, 0, 1], [0, 1, 1, 0]
+TINY = [[5 / 4096], [7 / 4096], [1]], [0, 1, 1]  # a rounded threshold parts the wrong rows
 CRASH = Raises(("ValueError", "IndexError", "TypeError", "ZeroDivisionError", "UnboundLocalError"))
 
 
@@ -109,6 +110,9 @@ ID3 = Exercise(
                 ([["a", "p"], ["b", "p"], ["a", "q"], ["b", "q"]], [0, 1, 2, 2], [0, 1]),
                 (*WEATHER, [3, 1, 0, 2]),
                 (*NOT_BY_GINI, [0, 1]),
+                ([[7, *row] for row in SQUARE], XOR, [0, 1, 2]),
+                ([list(r) for r in ("ap", "aq", "ar", "bs", "bt", "bu")], list("nnyyyy"), [0, 1]),
+                ([list(r) for r in ("ap", "ap", "aq", "br", "bs", "br")], list("nnyyyy"), [0, 1]),
                 (
                     [list(row) for row in ("ap", "aq", "bp", "bq", "br", "cr")],
                     [0, 1, 1, 0, 0, 1],
@@ -123,6 +127,7 @@ ID3 = Exercise(
                 ([["a"], ["a"], ["a"], ["b"]], ["y", "n", "n", "y"], [0]),
                 ([["a"], ["b"], ["c"]], [0, 1, 1], []),
                 ([["a"], ["a"], ["a"]], [0, 1, 1], [0]),
+                ([["a"], ["a"], ["a"], ["b"]], [0, 0, 1, 0], [0]),
             ],
             lambda rng: (*category_table(rng, 15, [2, 2], text=False), [0, 1]),
         ),
@@ -189,6 +194,7 @@ PARTITION = Exercise(
                 ([[1, 9], [2, 7], [3, 8]], ["a", "b", "c"], 1, 7.5),
                 ([[1], [2]], [0, 1], 0, 5),
                 ([[3]], [1], 0, 2.5),
+                ([[0.75], [-2], [0], [0.25]], ["a", "b", "c", "d"], 0, 0.5),
                 ([[1], [4], [1], [4]], [0, 0, 1, 2], 0, 2.5),
             ],
             lambda rng: at_a_value(rng, 0.125),
@@ -274,6 +280,9 @@ BEST_THRESHOLD = Exercise(
                 ([6, 5, 4, 3, 2, 1, 7], [0, 1, 1, 0, 0, 1, 0]),
                 ([1, 2], [0, 0]),
                 ([9, 20, 7, 8], [1, 1, 0, 1]),
+                ([-1, 1, 2], [1, 0, 0]),  # a threshold of 0 is not "no threshold"
+                ([0, 1, 2], [1, 0, 0]),
+                ([row[0] for row in TINY[0]], TINY[1]),
                 ([1, 2, 3, 4, 5, 6], [0, 0, 1, 2, 0, 0]),  # entropy would cut in the middle
             ],
             lambda rng: ([v / 8 for v in some(rng, range(-40, 99), 12)], pick(rng, [0, 1, 2], 12)),
@@ -283,6 +292,8 @@ BEST_THRESHOLD = Exercise(
             [
                 ([1, 1], [0, 1]),
                 ([3], [1]),
+                ([9, 10, 10], ["b", "b", "c"]),
+                ([0, 3, 0], [0, 1, 0]),
                 ([1, 2, 2, 2, 3], [0, 0, 0, 1, 1]),
                 ([4, 4, 6, 6], [0, 1, 0, 1]),
             ],
@@ -334,6 +345,12 @@ def constant_wins(X: list, y: list) -> Expectation:
     return AnyOf((Wrapped(OneOf(tuple(constant))), *[right] * may_be_right))
 
 
+def constant_ties(X: list, y: list) -> Expectation:
+    """It gains nothing, so it can win only where no other column gains either."""
+    wins = constant_columns(X) if max(all_gap_scores(X, y).values(), default=0) < TIE else []
+    return AnyOf((right_split(X, y), Wrapped(OneOf(tuple(wins)))))
+
+
 def right_split(X: list, y: list) -> ColumnAndThreshold:
     return ColumnAndThreshold(best_gaps(X, y))
 
@@ -351,6 +368,9 @@ BEST_SPLIT = Exercise(
                 (SQUARE, XOR),
                 ([[1, -1], [2, 1], [3, -2]], [0, 1, 0]),
                 ([[1, 3], [2, 4]], [0, 0]),
+                ([[-1], [1]], [0, 1]),
+                ([[1, 2], [2, 1], [3, 3]], [0, 1, 0]),
+                TINY,
                 NOT_BY_GINI,
             ],
             lambda rng: number_table(rng, 12, 4, 9),
@@ -362,10 +382,13 @@ BEST_SPLIT = Exercise(
         ),
     ],
     [
-        Slip(
-            N_("a constant column wins"),
-            N_("That column is constant, so it cannot part the rows at all. Skip it."),
-            constant_wins,
+        *(
+            Slip(
+                N_("a constant column wins"),
+                N_("That column is constant, so it cannot part the rows at all. Skip it."),
+                result,
+            )
+            for result in (constant_wins, constant_ties)
         ),
         worst(lambda X, y: AnyOf((ColumnAndThreshold(best_gaps(X, y, sign=-1)), worst_best(X, y)))),
         no_gain(lambda X, y: ColumnAndThreshold(best_gaps(X, y, at_least=TIE))),
@@ -390,6 +413,11 @@ def lost_rows(*args: Any) -> Expectation:
     return AnyOf((trees, *[CRASH] * any(not spot.rows for spot in trees.spots)))
 
 
+def alternating(n_rows: int) -> Args:
+    """Its tree is as deep as a tree can be."""
+    return [[i] for i in range(n_rows)], [i % 2 for i in range(n_rows)]
+
+
 STAIRS = [[1], [2], [3], [4], [5], [6], [7]], [0, 1, 1, 0, 0, 0, 1]
 
 GROW_TREE = Exercise(
@@ -404,6 +432,9 @@ GROW_TREE = Exercise(
                 ([[1], [2], [3]], [0, 1, 0]),
                 ([[1, 5], [2, 8], [3, 6], [4, 7]], ["a", "a", "b", "b"]),
                 (SQUARE, XOR),
+                TINY,
+                alternating(13),
+                ([[0]] * 20 + [[1]], [0] * 20 + [1]),  # nearly pure is not pure
             ],
             lambda rng: number_table(rng, 10, 3, 30),
         ),
@@ -438,7 +469,7 @@ GROW_TREE = Exercise(
         ),
         Slip(
             N_("max_depth not passed down"),
-            N_("The limit holds at the root and nowhere else. Give each child one level less."),
+            N_("The limit is lost below the root. Give each child one level less, even 0."),
             lambda X, y, limit=None: Growing().trees(X, y, 0 if limit == 0 else None),
             section=sections.STOPPING,
         ),
@@ -527,6 +558,10 @@ PREDICT_ONE = Exercise(
                 (LETTERS, ["b"]),
                 (BOTH, ["a", 1]),
                 (NESTED, [3, "a"]),
+                (STUMP, [2.5]),
+                (CategoryNode(0, {0: Leaf("a"), 1: Leaf("b")}, "b"), [0]),
+                (CategoryNode(1, {"a": Leaf(1), "b": Leaf(0)}, 1), ["a", "b"]),
+                (ThresholdNode(0, 5, ThresholdNode(0, 1, Leaf(0), Leaf(1)), Leaf(2)), [0]),
             ],
             lambda rng: tree_and_row(rng, 0.5, "ab"),
         ),
@@ -537,7 +572,7 @@ PREDICT_ONE = Exercise(
         ),
         Group(
             N_("a category never seen in training"),
-            [(LETTERS, ["c"]), (BOTH, ["z", 1])],
+            [(LETTERS, ["c"]), (BOTH, ["z", 1]), (CategoryNode(1, {"a": LETTERS}, 5), ["c", "a"])],
             lambda rng: tree_and_row(rng, 0.5, "abc"),
         ),
     ],

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,7 @@ from autograder.exercises.declaring import (
 from autograder.exercises.plans import exactly, majorities
 from autograder.language import N_
 from course_lib import DecisionTreeRegressor, textbook, variance, variance_reduction
+from course_lib.explaining import decision_path
 from course_lib.textbook import majority, partition, predict_one
 from course_lib.tree import Labels, Leaf, Node, ThresholdNode
 
@@ -62,7 +63,11 @@ VARIANCE = Exercise(
     sections.VARIANCE,
     lambda values: Number(variance(values)),
     [
-        Group(N_("lists"), [([0, 0, 3],), ([5],), ([-1.5, 2.5],)], lambda rng: (targets(rng),)),
+        Group(
+            N_("lists"),
+            [([0, 0, 3],), ([5],), ([-1.5, 2.5],), ([0.001, 2.5],)],
+            lambda rng: (targets(rng),),
+        ),
         Group(
             N_("NumPy arrays"),
             [(np.array([1, 2, 3, 5]),), (np.array([1.1, 1.1, 1.1]),)],
@@ -201,6 +206,26 @@ ROOT_STAYS = (  # for the sake of a row on the left, while no row reaches the ri
     [[1], [2], [3], [4]],
     list("acbb"),
 )
+ON_VALUES = (
+    ThresholdNode(0, 1, Leaf(0), ThresholdNode(0, 2, Leaf(1), Leaf(2))),
+    [[1], [1], [1], [2], [2], [3]],
+    [0, 0, 0, 1, 1, 2],
+)
+SECOND_COLUMN = (
+    ThresholdNode(1, 1.5, ThresholdNode(0, 1.5, Leaf("a"), Leaf("b")), Leaf("c")),
+    [[1, 1], [2, 1], [2, 1], [1, 2], [1, 2], [1, 2]],
+    list("abbccc"),
+)
+BUSHY = (  # the root can go while both of its children would stay
+    ThresholdNode(
+        0,
+        2.5,
+        ThresholdNode(0, 1.5, Leaf("a"), Leaf("b")),
+        ThresholdNode(0, 3.5, Leaf("a"), Leaf("c")),
+    ),
+    [[1], [1], [2], [2], [2], [3], [3], [4], [4], [4]],
+    list("aabbbaaccc"),
+)
 MIRRORED = (
     ThresholdNode(0, 3.5, ThresholdNode(0, 1.5, Leaf("a"), Leaf("b")), Leaf("a")),
     [[1], [2], [3], [4], [5]],
@@ -218,6 +243,9 @@ PRUNE = Exercise(
                 (*STUMP, [[1], [2]], [0, 1]),
                 (*STUMP, [[1], [3]], [1, 1]),
                 (Leaf(1), [[1], [1], [1]], [0, 1, 1], [[1]], [0]),
+                (STUMP[0], [[1], [1], [1], [2], [2]], [0, 0, 1, 1, 1], [[1]], [1]),
+                (*ON_VALUES, [[1], [3]], [0, 1]),
+                (*SECOND_COLUMN, [[1, 1], [1, 2], [1, 2]], list("abb")),
                 (*CORNER, [[1, 2], [1, 1]], [1, 0]),
             ],
             lambda rng: noisy_tree(rng, 40),
@@ -230,6 +258,7 @@ PRUNE = Exercise(
                 (*TWO_LEVELS, [[1], [2], [5], [6]], list("aabb")),
                 (*MIRRORED, [[5], [4], [3], [1]], list("aabb")),
                 (*LOPSIDED, [[1], [2], [3], [5]], list("bbaa")),
+                (*BUSHY, [[1], [2], [3], [4]], list("aaaa")),
             ],
             lambda rng: noisy_tree(rng, 15),
         ),
@@ -291,6 +320,19 @@ def random_regression(rng: Rng, depth: int) -> Args:
     return DecisionTreeRegressor(max_depth=depth).fit(X, y).tree_, X, y
 
 
+NOT_WEIGHTED = (
+    N_("not weighted by the node's share of the rows"),
+    N_("A node's cost is its variance times len(y) / n_total, and n_total never changes."),
+)
+
+
+def unweighted_alpha(tree: Node, X: list, y: list, n_total: int) -> float:
+    leaves: dict[int, list[float]] = {}
+    for row, target in zip(X, y):
+        leaves.setdefault(id(decision_path(tree, row)[-1]), []).append(target)
+    return (variance(y) - sum(map(variance, leaves.values()))) / (len(leaves) - 1)
+
+
 def alpha_slips(over: Callable[[Callable[..., float]], Callable[..., float]]) -> list[Slip]:
     """The ways to get one node's alpha wrong. `over` turns each into the exercise's result."""
 
@@ -308,8 +350,7 @@ def alpha_slips(over: Callable[[Callable[..., float]], Callable[..., float]]) ->
             scaled(lambda leaves, n, n_total: leaves - 1),
         ),
         Slip(
-            N_("not weighted by the node's share of the rows"),
-            N_("A node's cost is its variance times len(y) / n_total, and n_total never changes."),
+            *NOT_WEIGHTED,
             scaled(lambda leaves, n, n_total: n_total / n),
         ),
         Slip(
@@ -322,6 +363,7 @@ def alpha_slips(over: Callable[[Callable[..., float]], Callable[..., float]]) ->
             N_("That uses sums of squares. Divide each cost by the number of training rows."),
             scaled(lambda leaves, n, n_total: n_total),
         ),
+        Slip(*NOT_WEIGHTED, over(unweighted_alpha)),
     ]
 
 
@@ -337,6 +379,17 @@ TWO_COLUMNS = (
     [0, 8, 9, 30],
 )
 
+TWIN_LEAVES = (  # and rows that lie on the thresholds
+    ThresholdNode(0, 1, Leaf(0.0), ThresholdNode(0, 2, Leaf(3.0), Leaf(0.0))),
+    [[1], [2], [3]],
+    [0, 3, 0],
+)
+
+
+def fitted(X: list, y: list) -> Args:
+    return DecisionTreeRegressor().fit(X, y).tree_, X, y
+
+
 EFFECTIVE_ALPHA = Exercise(
     "effective_alpha",
     sections.COST_COMPLEXITY,
@@ -344,7 +397,12 @@ EFFECTIVE_ALPHA = Exercise(
     [
         Group(
             N_("the root of a tree"),
-            [(*FOUR, 4), (*TWO_COLUMNS, 4), (*regression_tree([0, 2, 10, 14], 1), 4)],
+            [
+                (*FOUR, 4),
+                (*TWO_COLUMNS, 4),
+                (*TWIN_LEAVES, 3),
+                (*regression_tree([0, 2, 10, 14], 1), 4),
+            ],
             lambda rng: (*random_regression(rng, int(rng.integers(1, 4))), 12),
         ),
         Group(
@@ -366,7 +424,7 @@ def weak_root(rng: Rng) -> Args:
     """Like XOR: the root gains little, so the weakest link is high up."""
     X: list[Any] = [[a, b] for a in (0, 1) for b in (0, 1)] * 2
     y = [round(9 * (a != b) + rng.normal(), 1) for a, b in X]
-    return DecisionTreeRegressor().fit(X, y).tree_, X, y
+    return fitted(X, y)
 
 
 WEAKEST_LINK = Exercise(
@@ -376,17 +434,35 @@ WEAKEST_LINK = Exercise(
     [
         Group(
             N_("the weakest link is at the bottom"),
-            [FOUR, TWO_COLUMNS, regression_tree([0, 6, 20, 21, 30]), regression_tree([1, 5])],
+            [
+                FOUR,
+                TWO_COLUMNS,
+                regression_tree([0, 6, 20, 21, 30]),
+                regression_tree([1, 500]),
+                fitted([[0], [1], [1], [2]], [1, 0, 2, 6]),
+            ],
             lambda rng: random_regression(rng, 3),
         ),
         Group(
             N_("the weakest link is higher up"),
-            [regression_tree([0, 6, 0]), regression_tree([1, 8, 0, 9, 2])],
+            [
+                regression_tree([0, 6, 0]),
+                regression_tree([1, 8, 0, 9, 2]),
+                TWIN_LEAVES,
+                fitted([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]),
+            ],
             weak_root,
         ),
     ],
     [
-        *alpha_slips(smallest),
+        replace(  # the two mistakes give the same number for every tree
+            alpha_slips(smallest)[0],
+            advice=N_(
+                "Either the alphas are not divided by leaves - 1, or only the lowest "
+                "questions are tried."
+            ),
+        ),
+        *alpha_slips(smallest)[1:],
         Slip(
             N_("only the root's alpha"),
             N_("That is the root's alpha. Every question in the tree has one; take the smallest."),

@@ -15,7 +15,7 @@ from autograder.checking.chance import Bootstrap, Subset
 from autograder.checking.expectations import AnyOf, Number, RowNumbers
 from autograder.checking.forests import Drops, Forest, RandomTrees
 from autograder.exercises import sections
-from autograder.exercises.a3_trees import AND, GROW_TREE, SQUARE, most_common
+from autograder.exercises.a3_trees import AND, GROW_TREE, SQUARE, XOR, alternating, most_common
 from autograder.exercises.declaring import Args, ByHand, Exercise, Group, Rng, Slip, pick, some
 from autograder.exercises.plans import TIE, Growing, all_gap_scores, column_bests, majorities
 from autograder.language import N_
@@ -165,7 +165,7 @@ def random_trees(X: list, y: list, m: int, rng: Rng) -> RandomTrees:
     one_cut_is_enough = any(
         greedy.spots[cut.left].leaves and greedy.spots[cut.right].leaves for cut in root.cuts
     )
-    needs_more = m == 1 and min(chances[-1], default=0) > 0 and not one_cut_is_enough
+    needs_more = 1 == m < len(X[0]) and min(chances[-1], default=0) > 0 and not one_cut_is_enough
     return RandomTrees(m, len(X[0]), possible, greedy, chances, needs_more)
 
 
@@ -205,13 +205,14 @@ GROW_RANDOM_TREE = Exercise(
             [
                 ([[*row, 0] for row in SQUARE], AND, 3, default_rng(2)),
                 (*RANKED, 2, default_rng(3)),
+                (SQUARE, XOR, 2, default_rng(6)),
             ],
             lambda rng: labelled(rng, 4, 2),
             calls=70,
         ),
         Group(
             SAME_SEED,
-            [(*SCATTERED, 1, default_rng(4))],
+            [(*SCATTERED, 1, default_rng(4)), (*alternating(8), 1, default_rng(7))],
             lambda rng: labelled(rng, 4, 1),
             calls=40,
             repeatable=True,
@@ -247,7 +248,7 @@ GROW_RANDOM_TREE = Exercise(
 
 def forests(X: list, y: list, n_trees: int, m: int, rng: Rng) -> Forest:
     settled_by_one = len(set(y)) == 2
-    return Forest(X, y, n_trees, m == len(X[0]) if settled_by_one else None)
+    return Forest(X, y, n_trees, m, m == len(X[0]) if settled_by_one else None)
 
 
 def own_labels(rng: Rng) -> Args:
@@ -303,10 +304,11 @@ GROW_FOREST = Exercise(
         ),
         Slip(
             N_("m not passed on"),
-            N_("The trees do not use the m that the forest was given. Pass it on."),
+            N_("The trees do not draw their columns as asked. Pass on both m and rng."),
             symptom="m ignored",
             section=sections.DRAWING,
         ),
+        replace(GROW_RANDOM_TREE.slips[0], section=sections.DRAWING),
         RESEEDED,
         OTHER_GENERATOR,
     ],
@@ -373,6 +375,7 @@ OOB_ACCURACY = Exercise(
                 ([(stump(0, 2.5), [0, 0, 4, 4, 4])], LINE, [0, 0, 0, 1, 1]),
                 ([(stump(0, 1.5), [0, 0, 1, 1, 2])], LINE, [0, 1, 1, 0, 0]),
                 ([(stump(0, 2.5), [0, 0, 0, 4, 4])], LINE, [1, 1, 1, 1, 1]),
+                ([(Leaf(0), [0, 0])], [[1], [1]], [0, 1]),
             ],
             lambda rng: grown_forest(rng, 1 + 2 * int(rng.integers(2))),
         ),
@@ -381,6 +384,8 @@ OOB_ACCURACY = Exercise(
             [
                 ([(Leaf(1), [0, 0]), (Leaf(1), [0, 0]), (Leaf(0), [0, 0])], LINE[:2], [0, 1]),
                 ([(Leaf(1), [1, 1]), (Leaf(0), [1, 1]), (Leaf(0), [1, 1])], LINE[:2], [0, 1]),
+                ([(Leaf(label), [1, 1]) for label in "bacad"], LINE[:2], ["a", "b"]),
+                ([(Leaf(label), [1, 1]) for label in "aab"], LINE[:2], ["b", "a"]),
                 (
                     [(Leaf(0), [0, 0, 0]), (Leaf(1), [2, 2, 2]), (stump(0, 1.5), [0, 2, 2])],
                     LINE[:3],
@@ -447,6 +452,14 @@ def voting_stumps(rng: Rng) -> Args:
 
 
 ONE_TREE = [(stump(0, 2.5), [0, 1, 2, 3])], [[1, 7], [2, 9], [3, 6], [4, 8]]
+MANY_LABELS = (  # two votes of five win
+    [
+        (tree, [0, 1])
+        for tree in [*[ThresholdNode(0, 0.5, Leaf("a"), Leaf("b"))] * 2, *map(Leaf, "cde")]
+    ],
+    [[0.2, 7], [0.8, 9], [0.3, 6], [0.9, 8]],
+    list("abab"),
+)
 
 PERMUTATION_IMPORTANCE = Exercise(
     "permutation_importance",
@@ -459,6 +472,7 @@ PERMUTATION_IMPORTANCE = Exercise(
                 (*ONE_TREE, [0, 0, 1, 1], default_rng(0)),
                 (*ONE_TREE, [1, 1, 0, 0], default_rng(4)),
                 ([(Leaf(1), [0])], [[1, 7]], [1], default_rng(5)),
+                (*MANY_LABELS, default_rng(6)),
                 voting_stumps(default_rng(1)),
             ],
             voting_stumps,

@@ -546,3 +546,59 @@ WRONG = {
         ],
     },
 }
+
+# Answers that are right on tidy tables only.
+WRONG["best_threshold"][UNLISTED] += [
+    (0, "return best", "return best or None"),
+    (0, "return best", "return best and round(best, 3)"),
+    (0, "values = sorted", "if x[0] == x[-1]: return None\nvalues = sorted"),
+]
+WRONG["best_threshold"]["cuts between equal values"] += [
+    """
+    if len(set(x)) == 1:
+        return None
+    x, y = zip(*sorted(zip(x, y)))
+    cut = max(range(1, len(x)), key=lambda i: gini_decrease(y, [y[:i], y[i:]]))
+    return (x[cut - 1] + x[cut]) / 2
+    """
+]
+WRONG["grow_tree"][UNLISTED] += [
+    """
+    from course_lib import textbook
+    return textbook.grow_tree(X, y, 10 if max_depth is None else max_depth)
+    """
+]
+WRONG["predict_one"][UNLISTED] += [
+    """
+    while not isinstance(tree, Leaf):
+        value = row[tree.column]
+        if isinstance(value, str):
+            tree = tree.branches.get(value, Leaf(tree.default))
+        else:
+            tree = tree.left if value <= tree.threshold else tree.right
+    return tree.prediction
+    """
+]
+WRONG["prune"][UNLISTED] += [
+    (0, "return leaf if ", "return leaf if Leaf in (type(left), type(right)) and ")
+]
+WRONG["grow_forest"]["columns drawn once for the whole tree"] = [
+    (
+        0,
+        GROW,
+        "kept = sample_features(len(X[0]), m, rng)\n"
+        "    masked = [[v * (c in kept) for c, v in enumerate(X[i])] for i in rows]\n"
+        "    tree = grow_tree(masked, [y[i] for i in rows])",
+    )
+]
+WRONG["grow_forest"][RESEEDED] += [(0, "m, rng)\n", "m, np.random.default_rng(len(forest)))\n")]
+WRONG["oob_accuracy"][UNLISTED] += [
+    f"""
+    marks = []
+    for i, label in enumerate(y):
+        votes = [predict_one(tree, X[i]) for tree, rows in forest if i not in rows]
+        marks += [{rule}] if votes else []
+    return np.mean(marks)
+    """
+    for rule in ("2 * votes.count(label) > len(votes)", "label in votes")
+]
