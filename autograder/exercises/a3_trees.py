@@ -39,7 +39,8 @@ from course_lib.tree import CategoryNode, Leaf, Node, ThresholdNode
 
 SQUARE = [[0, 0], [0, 1], [1, 0], [1, 1]]
 AND, XOR = [0, 0, 0, 1], [0, 1, 1, 0]
-TINY = [[5 / 4096], [7 / 4096], [1]], [0, 1, 1]  # a rounded threshold parts the wrong rows
+# A rounded threshold parts the wrong rows.
+TINY: Args = [[5 / 4096], [7 / 4096], [1]], [0, 1, 1]
 CRASH = Raises(("ValueError", "IndexError", "TypeError", "ZeroDivisionError", "UnboundLocalError"))
 
 

@@ -199,20 +199,21 @@ GROW_RANDOM_TREE = Exercise(
             ],
             lambda rng: labelled(rng, 3, 1),
             calls=100,
+            once=[(*alternating(13), 1, default_rng(7))],
         ),
         Group(
             N_("several columns drawn at each split"),
             [
                 ([[*row, 0] for row in SQUARE], AND, 3, default_rng(2)),
                 (*RANKED, 2, default_rng(3)),
-                (SQUARE, XOR, 2, default_rng(6)),
             ],
             lambda rng: labelled(rng, 4, 2),
             calls=70,
+            once=[(SQUARE, XOR, 2, default_rng(6))],
         ),
         Group(
             SAME_SEED,
-            [(*SCATTERED, 1, default_rng(4)), (*alternating(8), 1, default_rng(7))],
+            [(*SCATTERED, 1, default_rng(4))],
             lambda rng: labelled(rng, 4, 1),
             calls=40,
             repeatable=True,

@@ -3,7 +3,7 @@
 import math
 import zlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -29,6 +29,7 @@ class Group:
     draw: Callable[[Rng], Args]  # makes one hidden case
     calls: int = 1  # a random function is called many times with one generator
     repeatable: bool = False  # and then again, with a new generator of the same seed
+    once: list[Args] = field(default_factory=list)  # visible cases in which chance plays no part
 
 
 @dataclass
@@ -64,7 +65,10 @@ class Exercise:
 
     def cases(self, seed: int | None) -> list[tuple[Args, Case]]:
         """Each case, with its arguments as they were before encoding."""
-        found = [(args, self._case(args, group)) for group in self.groups for args in group.visible]
+        found = []
+        for group in self.groups:
+            found += [(args, self._case(args, group)) for args in group.visible]
+            found += [(args, self._case(args, replace(group, calls=1))) for args in group.once]
         if seed is not None:
             rng = np.random.default_rng([seed, zlib.crc32(self.name.encode())])
             for group in self.groups:
