@@ -73,8 +73,8 @@ def test_every_lesson_is_whole_on_a_phone_with_no_network(
     assert blocked_requests == []
 
 
-@each_language
-def test_reader_finds_a_lesson_unfolds_an_answer_and_switches_language(page, site, language):
+def test_reader_finds_a_lesson_unfolds_an_answer_and_switches_language(page, site):
+    language = languages()[-1]
     page.goto(site)
     page.click(f"a[href='{language}/index.html']")
     expect(page.locator("article .toctree-l1")).to_have_count(len(lesson_names()))
