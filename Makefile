@@ -13,10 +13,9 @@ demo: .venv/base.installed  ## grade a synthetic class
 book: .venv/book.installed  ## build the lessons as a site, in site/
 	$(BIN)/treecourse book site
 
-# The tests start many Pythons and often wait, so three processes keep even two cores busy.
 test: .venv/test.installed
 	$(BIN)/python -m compileall -q autograder course_lib
-	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/test.installed
 	$(BIN)/ruff check .
