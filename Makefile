@@ -15,7 +15,7 @@ book: .venv/book.installed  ## build the lessons as a site, in site/
 
 test: .venv/test.installed
 	$(BIN)/python -m compileall -q autograder course_lib
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: .venv/test.installed
 	$(BIN)/ruff check .

@@ -223,10 +223,10 @@ def second_opinion(name, mutant):
     return "also right" if right else "escaped"
 
 
-def fates(name):
+def fates(name, step):
     """Each mutant's source, and which of FATES it met."""
     found = {}
-    for source in mutants(name):
+    for source in mutants(name)[::step]:
         with quiet():
             namespace = notebook(source)
             found[source] = killed_by(name, namespace) or second_opinion(name, namespace[name])
@@ -244,13 +244,13 @@ def check_seconds(name):
     return time.process_time() - start
 
 
-def main(names=FUNCTIONS):
+def main(step=1):
     """Print a row for each exercise, and the mutants that escaped. Returns the totals."""
     total, escaped = Counter(), []
     print("| exercise | mutants |", " | ".join(FATES), "| check, s |")
     print("|---" * (len(FATES) + 3) + "|")
-    for name in names:
-        seconds, found = check_seconds(name), fates(name)
+    for name in FUNCTIONS:
+        seconds, found = check_seconds(name), fates(name, step)
         counts = Counter(found.values())
         total += counts
         escaped += [source for source, fate in found.items() if fate == "escaped"]
@@ -262,4 +262,4 @@ def main(names=FUNCTIONS):
 
 
 if __name__ == "__main__":
-    main()
+    raise SystemExit(main()["escaped"] > 0)

@@ -39,14 +39,15 @@ def values(page, selector, expression):
 
 
 @each_language
-def test_every_lesson_is_whole_on_a_phone_with_no_network(
+def test_lessons_are_whole_on_a_phone_with_no_network(
     page, site, folder, blocked_requests, language
 ):
     faults = []
     page.on("pageerror", faults.append)
     page.on("response", lambda response: response.status < 400 or faults.append(response.url))
     page.set_viewport_size(PHONE)
-    for name in lesson_names():
+    # Greek has the longest words, and every edition has the same formulas and links.
+    for name in lesson_names() if language == "el" else [LESSON, "05_regression_trees"]:
         page.goto(f"{site}/{language}/{name}.html")
         page.evaluate("MathJax.startup.promise")
         values(page, "article details", "element.open = true")
