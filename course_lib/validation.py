@@ -89,11 +89,10 @@ def require_partition(parent: Labels, children: Sequence[Labels]) -> None:
 def require_node(node: object, depth: int) -> None:
     """Each part of a tree is one of the three kinds of node."""
     if not isinstance(node, Node):
+        hint = ". Pass its .tree_" if hasattr(node, "tree_") else ""
         raise TypeError(
             "a tree is made of Leaf, ThresholdNode and CategoryNode, "
-            f"but at depth {depth} there is a {type(node).__name__}"
-            + ". Pass its .tree_"
-            * hasattr(node, "tree_")
+            f"but at depth {depth} there is a {type(node).__name__}{hint}"
         )
 
 

@@ -427,6 +427,8 @@ def weak_root(rng: Rng) -> Args:
     return fitted(X, y)
 
 
+UNDIVIDED, *OTHER_ALPHA_SLIPS = alpha_slips(smallest)
+
 WEAKEST_LINK = Exercise(
     "weakest_link",
     sections.COST_COMPLEXITY,
@@ -456,13 +458,13 @@ WEAKEST_LINK = Exercise(
     ],
     [
         replace(  # the two mistakes give the same number for every tree
-            alpha_slips(smallest)[0],
+            UNDIVIDED,
             advice=N_(
                 "Either the alphas are not divided by leaves - 1, or only the lowest "
                 "questions are tried."
             ),
         ),
-        *alpha_slips(smallest)[1:],
+        *OTHER_ALPHA_SLIPS,
         Slip(
             N_("only the root's alpha"),
             N_("That is the root's alpha. Every question in the tree has one; take the smallest."),

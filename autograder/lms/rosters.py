@@ -101,7 +101,7 @@ def _canvas_column(headers: list[str], assignment: str, named: str | None) -> tu
     )
 
 
-def names(header: str, assignment: str) -> bool:
+def is_named_after(header: str, assignment: str) -> bool:
     """Whether a Canvas column's header names this assignment."""
     return _fit(header.rpartition("(")[0], assignment) > 0
 

@@ -10,7 +10,7 @@ from autograder.lms.cells import Cell, number, parse, rewrite
 from autograder.lms.listing import MB
 from autograder.lms.matching import label, match
 from autograder.lms.results import Result, as_text, written
-from autograder.lms.rosters import Roster, Seat, find_roster, names
+from autograder.lms.rosters import Roster, Seat, find_roster, is_named_after
 
 MAX_SHEET_BYTES = 20 * MB
 PROTECTED = {"EX": "is excused", "N/A": "does not have this assignment in Canvas"}
@@ -73,7 +73,7 @@ def fill_sheet(
 
 def _about_a_guess(title: str, assignments: Collection[str]) -> list[str]:
     for other in assignments:
-        if names(title, other):
+        if is_named_after(title, other):
             raise CourseError(
                 f"the sheet's only assignment, {title!r}, seems to be {other}. "
                 "To fill it in all the same, name it with --column"
