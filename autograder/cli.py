@@ -1,6 +1,7 @@
 """The `treecourse` command: its arguments. The work is in `commands`."""
 
 import argparse
+import atexit
 import gc
 import importlib
 import io
@@ -170,8 +171,9 @@ def main(arguments: list[str] | None = None) -> int:
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     # nbformat's validator loads this optional parser if it can. It takes a second, and is unused.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    # Imports make many lasting objects. Searching them for garbage took a sixth of `init`.
+    # Imports make many lasting objects, which are slow to search for garbage, at the exit too.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     options = vars(parser().parse_args(arguments))
     try:
         name = options.pop("command")

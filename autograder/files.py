@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 MB = 2**20
+HOME = Path(__file__).parent.parent  # where the packages are installed
 # What a browser or an LMS adds to the stem of a file that it has seen before: "-1" or " (1)".
 REUPLOAD = re.compile(r"(?:-(\d{1,2})| ?\((\d{1,3})\))$")
 
@@ -71,11 +72,10 @@ def write_zip(path: Path, files: Iterable[tuple[str, bytes]]) -> None:
 
 def package_files(*patterns: str) -> dict[str, bytes]:
     """Files of the installed packages, by patterns such as "course_lib/data/*"."""
-    home = Path(__file__).parent.parent
     return {
-        path.relative_to(home).as_posix(): path.read_bytes()
+        path.relative_to(HOME).as_posix(): path.read_bytes()
         for pattern in patterns
-        for path in sorted(home.glob(pattern))
+        for path in sorted(HOME.glob(pattern))
         if path.is_file() and "__pycache__" not in path.parts
     }
 

@@ -1,6 +1,7 @@
 """Every page is made here, from a template that escapes all that it shows."""
 
 import posixpath
+from functools import lru_cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -30,6 +31,7 @@ _MARKDOWN.use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_di
 _MARKDOWN.inline.ruler.at("emphasis", _emphasis)
 
 
+@lru_cache(maxsize=200)  # an assignment's own text is in every student's notebook
 def markdown(text: str) -> Markup:
     """Markdown as HTML that can run nothing and fetch nothing."""
     return Markup(_MARKDOWN.render(text))

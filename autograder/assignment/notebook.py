@@ -188,4 +188,4 @@ def _text(value: Any) -> str:
     """Notebooks store text whole or as a list of lines."""
     parts = value if isinstance(value, list) else [value]
     text = "".join(part for part in parts if isinstance(part, str))
-    return re.sub(r"\r\n?", "\n", text).encode(errors="replace").decode()
+    return text.replace("\r\n", "\n").replace("\r", "\n").encode(errors="replace").decode()

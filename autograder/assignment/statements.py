@@ -34,6 +34,8 @@ class StatementKind(Enum):
 
 @dataclass(frozen=True)
 class Statement:
+    """Its text and its place tell it from any other. The rest follows from the text."""
+
     source: str
     cell: int  # 0 for the instructor's own
     line: int
@@ -44,6 +46,9 @@ class Statement:
     declares: frozenset[str]  # those that a `global` line in it lets a function set
     acts: bool  # whether running it may do more than set those names
     tools: frozenset[str]  # those that it sets to a module, a function or a class
+
+    def __hash__(self) -> int:
+        return hash((self.source, self.cell, self.line))
 
 
 @dataclass(frozen=True)
@@ -135,7 +140,8 @@ def _chunks(source: str) -> list[tuple[int, str]]:
     return [(number, "\n".join(lines)) for number, lines in chunks]
 
 
-def _statements(source: str, cell: int, first_line: int) -> list[Statement]:
+@lru_cache(maxsize=1000)  # many cells are the same in every student's notebook
+def _statements(source: str, cell: int, first_line: int) -> tuple[Statement, ...]:
     found = []
     lines = source.split("\n")
     with warnings.catch_warnings(action="ignore"):
@@ -150,10 +156,9 @@ def _statements(source: str, cell: int, first_line: int) -> list[Statement]:
             else:
                 texts = [ast.unparse(node)]
             found += [_describe(text, cell, first_line + start - 1) for text in texts]
-    return found
+    return tuple(found)
 
 
-@lru_cache(maxsize=2000)  # much of the code is the same in every student's notebook
 def _describe(source: str, cell: int, line: int) -> Statement:
     node = ast.parse(source).body[0]
     nodes = list(ast.walk(node))

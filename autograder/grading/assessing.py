@@ -126,10 +126,9 @@ class Assessor:
     def _verdict(self, item: Item) -> Verdict:
         """The best of the notebook's readings. Most notebooks have only one."""
         code, keys = self.work.code, self.job.keys(item.seed)
-        readings = code.readings({item.name}, item.grade_id)
         judges: dict[Reading, Judge] = {}
         verdicts: dict[Reading, Verdict] = {}
-        for reading in readings:
+        for reading in code.readings({item.name}, item.grade_id):
             if reading.wide and any(v.facts and not v.error for v in verdicts.values()):
                 break  # an examiner has measured it; the student's trial fits would only cost time
             run, locate = partial(self._outcomes, reading), partial(self._clue, reading)
@@ -139,7 +138,7 @@ class Assessor:
                 break
         best = max(verdicts, key=lambda reading: _merit(verdicts[reading]))
         self.assessment.repairs += code.repairs({item.name}, best)
-        if best.until > readings[0].until:
+        if best.until > min(reading.until for reading in verdicts):
             self.assessment.repairs.append(f"{item.name} was marked as later cells leave it.")
         if verdicts[best].state is not State.PASSED:
             self._explain(judges[best].point(verdicts[best]), replace(best, wide=False))

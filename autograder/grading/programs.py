@@ -93,7 +93,7 @@ class Code:
         """Definitions of this function that are not Python."""
         return [part for part in self.unreadable if _defines(part.source, name)]
 
-    def readings(self, names: set[str], test_id: str) -> list[Reading]:
+    def readings(self, names: set[str], test_id: str) -> Iterator[Reading]:
         """Those that give different programs for these names: the notebook up to their test cell
         and up to its end, narrowly and then widely, as it is and then tidied."""
         tests = [cell.number for cell in self.cells if test_id in (cell.grade_id, cell.id)]
@@ -101,11 +101,12 @@ class Code:
         ends = [min(tests, default=len(self.cells)), len(self.cells)]
         if not any(s.cell <= ends[0] and s.binds & names for s in self.usable):
             del ends[0]
-        distinct: dict[tuple[Statement, ...], Reading] = {}
+        seen = []
         for wide, until, tidy in product((False, True), ends, (False, True)):
             reading = Reading(until, wide, tidy)
-            distinct.setdefault(tuple(self.program(names, reading)), reading)
-        return list(distinct.values())
+            if (program := self.program(names, reading)) not in seen:
+                seen.append(program)
+                yield reading
 
     def program(self, names: set[str], reading: Reading) -> list[Statement]:
         key = frozenset(names), reading

@@ -138,6 +138,10 @@ Request = (
 Reply = Report | Shown | Found | Returned | Raised | CallBack | Finished
 Message = Request | Reply
 TYPES = {kind.__name__: kind for kind in get_args(Message)}
+PARTS: dict[str, dict[str, Any]] = {
+    name: {part.name: get_origin(part.type) or part.type for part in fields(kind)}
+    for name, kind in TYPES.items()
+}
 
 
 def to_line(message: Message) -> bytes:
@@ -151,10 +155,9 @@ def from_line(line: bytes) -> Message:
         message = TYPES[name](**content)
     except (KeyError, TypeError, RecursionError) as error:
         raise ValueError("not a message") from error
-    for part in fields(message):
-        expected: Any = get_origin(part.type) or part.type
-        if not isinstance(getattr(message, part.name), expected):
-            raise ValueError(f"{name}.{part.name} is not a {expected.__name__}")
+    for part, expected in PARTS[name].items():
+        if not isinstance(getattr(message, part), expected):
+            raise ValueError(f"{name}.{part} is not a {expected.__name__}")
     return message
 
 

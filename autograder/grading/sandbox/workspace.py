@@ -46,14 +46,15 @@ def _remove(folder: Path, lock: FileLock) -> None:
 
 
 RUN_INSIDE = (
-    "__init__",
-    "sandbox/__init__",
-    "sandbox/bridge",
-    "sandbox/copies",
-    "sandbox/messages",
-    "sandbox/showing",
-    "sandbox/server",
-    "sandbox/zygote",
+    "runtime/**/*",
+    "grading/__init__",
+    "grading/sandbox/__init__",
+    "grading/sandbox/bridge",
+    "grading/sandbox/copies",
+    "grading/sandbox/messages",
+    "grading/sandbox/showing",
+    "grading/sandbox/server",
+    "grading/sandbox/zygote",
 )
 PASSED_ON = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 SCRATCH_VARIABLES = ("HOME", "USERPROFILE", "TMPDIR", "MPLCONFIGDIR")
@@ -73,8 +74,8 @@ class Workspace:
         self.home = self._folder.path  # only the two folders below can be seen from inside
         self.library, self.scratch = self.home / "library", self.home / "scratch"
         self.scratch.mkdir()
-        ours = files.package_files(*(f"autograder/grading/{name}.py" for name in RUN_INSIDE))
-        _write_all(self.library, library | ours)
+        _write_all(self.library, library)
+        _copy_our_code(self.library)
 
     def lay_out(self, given: dict[str, bytes]) -> None:
         """Leave only these files in the scratch folder. Their paths may have folders."""
@@ -93,6 +94,16 @@ class Workspace:
         """For a Python that finds our packages in the library, and not where they are installed."""
         paths = [str(self.library), *visible_files.import_path()]
         return ["-S", "-P", "-c", f"import sys; sys.path[:0] = {paths!a}; {code}"]
+
+
+def _copy_our_code(library: Path) -> None:
+    """With their times and their compiled files, so that Python need not compile them again."""
+    for pattern in RUN_INSIDE:
+        for source in files.HOME.glob(f"autograder/{pattern}.py"):
+            for path in filter(Path.exists, [source, *source.parent.glob(f"__pycache__/{source.stem}.*.pyc")]):
+                copy = library / path.relative_to(files.HOME)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy2(path, copy)
 
 
 def _write_all(folder: Path, contents: dict[str, bytes]) -> None:
