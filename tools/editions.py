@@ -21,7 +21,8 @@ from nbformat import NotebookNode
 
 from autograder.assignment.notebook import role_of
 from autograder.errors import CourseError
-from autograder.publishing.forms import cleared, instructor_notebook, with_guidance
+from autograder.publishing.clearing import cleared, with_guidance
+from autograder.publishing.forms import instructor_notebook
 from autograder.publishing.reveals import fold
 from autograder.publishing.sources import (
     edition_folder,

@@ -7,6 +7,7 @@ import json
 import re
 import sys
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -83,6 +84,7 @@ class Assignment:
             raise CourseError(f"{path}: {error}") from None
 
     @classmethod
+    @lru_cache(maxsize=32)  # publishing asks for each many times
     def parse(cls, name: str, content: bytes, seed: int | None = None) -> "Assignment":
         """`seed` is for the exercises whose test cells name none."""
         cells, data = read_notebook(content).cells, json.loads(content, strict=False)

@@ -21,6 +21,10 @@ LEFT_OPEN = re.compile("was never closed|unterminated triple-quoted|unexpected E
 MAX_JOINED = 200  # in one cell, lines at the margin that are inside a string or brackets
 MAGIC = re.compile(r"(^|=)[ \t]*[%!?/,;]|\?$", re.M)
 MAX_REREAD = 200_000  # characters; IPython reads the whole cell again for each magic
+TELLING = (  # the nodes that show what a statement does, beside its symbols
+    *(ast.Attribute, ast.Subscript, ast.Call, ast.AugAssign),
+    *(ast.alias, ast.Global, ast.FunctionDef, ast.ClassDef),
+)
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
@@ -161,7 +165,7 @@ def _statements(source: str, cell: int, first_line: int) -> tuple[Statement, ...
 
 def _describe(source: str, cell: int, line: int) -> Statement:
     node = ast.parse(source).body[0]
-    nodes = list(ast.walk(node))
+    nodes = [n for n in ast.walk(node) if isinstance(n, TELLING)]
     tables = [symtable.symtable(source, "cell", "exec")]
     for table in tables:
         tables += table.get_children()
@@ -200,8 +204,7 @@ def _kind(node: ast.stmt) -> StatementKind:
         return StatementKind.IMPORT
     if isinstance(node, ast.FunctionDef) and not node.decorator_list:
         parts = node.body[1:] if ast.get_docstring(node) else node.body
-        body = [ast.unparse(part) for part in parts]
-        is_stub = body == ["raise NotImplementedError()"]
+        is_stub = len(parts) == 1 and ast.unparse(parts[0]) == "raise NotImplementedError()"
         return StatementKind.STUB if is_stub else StatementKind.FUNCTION
     is_constant = (
         isinstance(node, ast.Assign)

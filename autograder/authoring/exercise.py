@@ -281,10 +281,12 @@ class Exercise:
             return working_of(apply(self.working, args) if self.working else [])
 
     def _known_mistake(self, mistake: Mistake) -> KnownMistake:
-        results = {}
+        results, part = {}, f"the mistake {mistake.name!r}"
+        with self._blaming(part):
+            signature = inspect.signature(mistake.wrong)
         for number, case in enumerate(self._visible):
-            with self._blaming(f"the mistake {mistake.name!r}", case.args):
-                inspect.signature(mistake.wrong).bind(*case.args)
+            with self._blaming(part, case.args):
+                signature.bind(*case.args)
                 result = what_it_gives(mistake.wrong, case.args)
             if not case.expect.covers(result):
                 results[number] = shortened(result)

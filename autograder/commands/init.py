@@ -5,7 +5,7 @@ from pathlib import Path
 from autograder.assignment.course import SETTINGS_FILE
 from autograder.commands.publish import publish
 from autograder.publishing.courses import copy_course, main_language, make_course
-from autograder.publishing.releasing import further_languages
+from autograder.publishing.handouts import further_languages
 from autograder.publishing.sources import edition_folder
 
 

@@ -61,5 +61,6 @@ def prepare(job: Job) -> PreparedJob:
 def forget() -> None:
     """End this process's sandboxes, and remove their folders."""
     global _prepared
-    _prepared = None
-    gc.collect()
+    if _prepared:
+        _prepared = None
+        gc.collect()

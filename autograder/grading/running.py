@@ -5,11 +5,19 @@ import pickle
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import takewhile
 from typing import Any
 
 from autograder.assignment.statements import Statement
 from autograder.grading.sandbox.kinds import Stopped, StopReason
-from autograder.grading.sandbox.messages import Locate, Report, RunCase, RunStatement, UseStandIns
+from autograder.grading.sandbox.messages import (
+    Locate,
+    Report,
+    Reports,
+    RunCases,
+    RunStatement,
+    UseStandIns,
+)
 from autograder.grading.sandbox.opening import Sandbox
 from autograder.grading.sandbox.process import Process
 from autograder.runtime.checking.calling import STOPPERS, Outcome, Trouble
@@ -18,6 +26,8 @@ from autograder.runtime.checking.key import Case, Key
 
 SEARCH_SECONDS = 1.0  # for the student's line; it seldom takes a fifth of that
 MAX_SKIPPED = 5
+QUICK = 0.25  # seconds; while a function's cases have taken less in all, they are sent in batches
+BATCH_SECONDS = 0.02  # after which the process begins no further case of a batch
 FULL_TIMEOUTS = 2  # for one function. After that, a case that hangs is given up sooner:
 SHORT_SHARE = 0.05  # at this share of the limit,
 SHORT_FACTOR = 3  # or at this many times the slowest case that it has finished, if that is more
@@ -67,35 +77,40 @@ class SandboxRunner:
         return True
 
     def outcomes(
-        self, program: list[Statement], key: Key, stand_ins: dict[str, str]
+        self, program: list[Statement], key: Key, stand_ins: dict[str, str], batched: bool = True
     ) -> list[Outcome]:
-        """Visible cases come first, so what they print cannot hold a hidden input."""
+        """Asking takes longer than most cases do, so quick ones go in batches. If the process
+        stops in a batch, nothing tells which case did it: they are all run again, one by one."""
         found: list[Outcome] = []
-        limits = self.sandbox.limits
+        asked: list[Case] = []
         run = (key.name, tuple(program), tuple(stand_ins))
         in_use = [statement for statement in program if not statement.binds & stand_ins.keys()]
-        hanging = [statement for statement in in_use if self.timeouts[statement] >= FULL_TIMEOUTS]
+        hanging = any(self.timeouts[statement] >= FULL_TIMEOUTS for statement in in_use)
+        used = self.used[run]
         try:
             with self.loaded(program) as process:
                 if stand_ins:
                     process.ask(UseStandIns(stand_ins), Report)
-                for case in key.cases:
-                    before, allowed = (
-                        process.seconds_used,
-                        limits.seconds_for_next_case(self.used[run]),
-                    )
-                    process.allow(min(allowed, self._short_time(key.name)) if hanging else allowed)
+                while waiting := _still_to_run(key.cases, found):
+                    is_quick = batched and not hanging and used < QUICK
+                    asked = _next_batch(waiting) if is_quick else waiting[:1]
+                    allowed = self.sandbox.limits.seconds_for_next_case(used)
+                    if hanging:
+                        allowed = min(allowed, self._short_time(key.name))
+                    process.allow(min(allowed, QUICK) if len(asked) > 1 else allowed)
+                    before = process.seconds_used
                     try:
-                        found.append(_run_case(process, key.name, case))
+                        found += _run_cases(process, key.name, asked)
                     finally:
-                        self.used[run] += (took := process.seconds_used - before)
+                        used += (took := process.seconds_used - before)
                     self.slowest[key.name] = max(took, self.slowest.get(key.name, 0))
-                    if found[-1].trouble in STOPPERS:
-                        break
         except Stopped as stop:
+            if len(asked) > 1:
+                return self.outcomes(program, key, stand_ins, batched=False)
             found.append(Outcome(trouble=Trouble(stop.reason.value)))
             if stop.reason is StopReason.TIMEOUT and not hanging:
                 self.timeouts.update([s for s in program if key.name in s.binds][-1:])
+        self.used[run] = used
         return found
 
     def clue(
@@ -115,12 +130,26 @@ class SandboxRunner:
         return max(SHORT_SHARE * self.sandbox.limits.seconds, SHORT_FACTOR * slowest)
 
 
-def _run_case(process: Process, name: str, case: Case) -> Outcome:
-    report = process.ask(RunCase(name, case.args, list(case.runs)), Report)
-    return _outcome(report.outcome, calls=sum(case.runs))
+def _still_to_run(cases: list[Case], found: list[Outcome]) -> list[Case]:
+    return [] if found and found[-1].trouble in STOPPERS else cases[len(found) :]
 
 
-def _outcome(reply: dict[str, Any], calls: int) -> Outcome:
+def _next_batch(waiting: list[Case]) -> list[Case]:
+    """Visible cases come first and travel apart, so what they print cannot hold a hidden input."""
+    return list(takewhile(lambda case: case.hidden == waiting[0].hidden, waiting))
+
+
+def _run_cases(process: Process, name: str, cases: list[Case]) -> list[Outcome]:
+    """Those of the first few: at least one, and none after a stopper."""
+    request = RunCases(name, [[case.args, case.runs] for case in cases], BATCH_SECONDS)
+    replies = process.ask(request, Reports).outcomes
+    outcomes = [_outcome(reply, sum(case.runs)) for reply, case in zip(replies, cases)]
+    if not outcomes or any(outcome.trouble in STOPPERS for outcome in outcomes[:-1]):
+        raise Stopped(StopReason.CRASH)
+    return outcomes
+
+
+def _outcome(reply: Any, calls: int) -> Outcome:
     try:
         return Outcome.from_reply(reply, calls)
     except ValueError:

@@ -46,15 +46,29 @@ def _needed_for(path: str) -> Excerpt:
     wanted = list(_steps_to(path))
     seen = set(wanted)
     for module, name in wanted:
-        for statement in _statements(module):
-            if (module, statement) not in found and _is_called_for(statement, name):
-                found.add((module, statement))
-                more = {(module, used) for used in statement.uses}
-                for imported in imported_paths(statement, _statements(module)):
-                    more.update(_steps_to(imported))
-                wanted += more - seen
-                seen |= more
+        for statement in _called_for(module, name):
+            found.add((module, statement))
+            more = _used_by(module, statement)
+            wanted += more - seen
+            seen |= more
     return frozenset(found)
+
+
+@cache
+def _called_for(module: str, name: str) -> list[Statement]:
+    """The statements that must run for the module to have this name."""
+
+    def is_for_all(statement: Statement) -> bool:
+        return not statement.binds or statement.source.startswith("from __future__")
+
+    return [s for s in _statements(module) if name in (EVERYTHING, *s.binds) or is_for_all(s)]
+
+
+@cache
+def _used_by(module: str, statement: Statement) -> set[tuple[str, str]]:
+    """The names that it needs, each with its module."""
+    used = {(module, name) for name in statement.uses}
+    return used.union(*map(_steps_to, imported_paths(statement, _statements(module))))
 
 
 def _steps_to(path: str) -> Iterator[tuple[str, str]]:
@@ -63,11 +77,6 @@ def _steps_to(path: str) -> Iterator[tuple[str, str]]:
     for depth in range(1, len(parts)):
         if (module := ".".join(parts[:depth])) in _modules():
             yield module, parts[depth]
-
-
-def _is_called_for(statement: Statement, name: str) -> bool:
-    is_for_all = not statement.binds or statement.source.startswith("from __future__")
-    return is_for_all or name == EVERYTHING or name in statement.binds
 
 
 def as_modules(statements: Excerpt) -> dict[str, bytes]:

@@ -8,25 +8,21 @@ from nbformat import NotebookNode
 
 from autograder import files
 from autograder.assignment.course import Course
-from autograder.assignment.notebook import language_of
-from autograder.assignment.scaffolding import GIVEN
 from autograder.content import catalogue_of
 from autograder.errors import CourseError
 from autograder.publishing.courses import main_language, open_notebook
-from autograder.publishing.forms import with_guidance
 from autograder.publishing.libraries import Library, assignment_library
 from autograder.publishing.lone import (
     bare,
     built_in_lesson,
-    carrying,
     installed_packages,
     keep_links,
     lone_lesson,
     uses_our_code,
 )
-from autograder.publishing.sources import lesson_names, notebook_metadata
-from autograder.publishing.wordings import keep_wording
+from autograder.publishing.sources import lesson_names
 from autograder.runtime.setting import USUAL_PACKAGES, Packages
+from course_lib.language import languages
 
 MAX_CARRIED_DATA = 2 * files.MB  # of an instructor's files, inside the notebook itself
 
@@ -46,24 +42,6 @@ def fits_in_the_notebook(given: dict[str, bytes]) -> bool:
     return sum(map(len, given.values())) <= MAX_CARRIED_DATA
 
 
-def as_handed_out(
-    course: Course, name: str, notebook: NotebookNode, library: Library
-) -> NotebookNode:
-    """A notebook that has been cleared of solutions is made to run alone, in place.
-
-    A student may have no lessons, so only `check` and `summary` link to them, if they find any.
-    """
-    for key, value in notebook_metadata(name, language_of(notebook)).items():
-        notebook.metadata.setdefault(key, nbformat.from_dict(value))  # an editor may drop them
-    if course.assignment(name).exercises:
-        with_guidance(notebook)
-    given = course.given_files(name)
-    data = {f"{GIVEN}/{path}": given[path] for path in given if fits_in_the_notebook(given)}
-    carrying(keep_links(notebook, []), library | data)
-    keep_wording(course, name, nbformat.writes(notebook).encode())
-    return notebook
-
-
 def write_handout(
     course: Course, name: str, notebook: bytes, library: Library, folder: Path
 ) -> None:
@@ -73,6 +51,12 @@ def write_handout(
     content = course.given_files(name) | others | {f"{name}.ipynb": notebook} | library
     files.write_zip(folder / f"{name}.zip", ((f"{name}/{p}", data) for p, data in content.items()))
     files.write(folder / f"{name}.ipynb", notebook)
+
+
+def further_languages(course: Course, wanted: list[str]) -> list[str]:
+    """Those that are asked for now, or were before, besides the course's own."""
+    earlier = [code for code in languages() if (course.root / "handouts" / code).is_dir()]
+    return sorted({*earlier, *wanted} - {main_language(course)})
 
 
 def handout_folder(course: Course, language: str) -> Path:

@@ -10,7 +10,7 @@ from nbgrader import utils
 from nbgrader.apps.api import NbGraderAPI
 from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.preprocessors import ClearSolutions, Execute, NbGraderPreprocessor
+from nbgrader.preprocessors import ClearSolutions, Execute, NbGraderPreprocessor, SaveCells
 from traitlets import Dict
 
 from autograder.assignment.course import COURSE_ID, Course
@@ -18,7 +18,7 @@ from autograder.assignment.notebook import Role, read_cell, role_of
 from autograder.assignment.scaffolding import without_scaffolding
 from autograder.assignment.source import CHECK_CALL, GRADE_CALL, HIDDEN, INSTRUCTOR_ONLY, earned
 from autograder.files import LITTER
-from autograder.publishing import forms
+from autograder.publishing import clearing
 
 Step = tuple[NotebookNode, Any]
 
@@ -33,7 +33,8 @@ def configure(c: Any, root: str) -> None:
     ours = ["autograder", "course_lib"]
     c.CourseDirectory.ignore = [*CourseDirectory.ignore.default(), *ours, *LITTER]
     steps = GenerateAssignment.preprocessors.default()
-    steps[steps.index(ClearSolutions)] = forms.ClearSolutions
+    steps[steps.index(ClearSolutions)] = clearing.ClearSolutions
+    steps[steps.index(SaveCells)] = SaveCellsAtOnce
     c.GenerateAssignment.preprocessors = [*steps, MakeItRunAlone]
     c.Autograde.sanitize_preprocessors = [
         DropScaffolding,
@@ -50,19 +51,29 @@ def is_test(cell: NotebookNode) -> bool:
     return cell.cell_type == "code" and role_of(cell) is Role.TEST
 
 
+class SaveCellsAtOnce(SaveCells):
+    """In one transaction. nbgrader commits each cell, and so waits for the disk every time."""
+
+    def _create_notebook(self, nb: NotebookNode) -> None:
+        session = self.gradebook.db
+        commit, session.commit = session.commit, session.flush
+        super()._create_notebook(nb)
+        commit()
+
+
 class MakeItRunAlone(NbGraderPreprocessor):
     """So nbgrader's own command and button release the same notebook as `treecourse publish`."""
 
     library = Dict(None, allow_none=True, help="What it carries, if that is made.").tag(config=True)
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> Step:
-        from autograder.publishing import handouts  # only a release needs the keys
+        from autograder.publishing import handouts, releasing  # only a release needs the keys
 
         name = resources["nbgrader"]["assignment"]
         if resources["nbgrader"]["notebook"] == name:
             course = Course.open(Path(self.config.CourseDirectory.root))
-            library = self.library or handouts.library_of(course, name)
-            handouts.as_handed_out(course, name, nb, library)
+            library = handouts.library_of(course, name) if self.library is None else self.library
+            releasing.as_handed_out(course, name, nb, library)
         return nb, resources
 
 

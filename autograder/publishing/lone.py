@@ -1,7 +1,6 @@
 """Notebooks that run alone in an empty folder: a folded cell carries what their cells use."""
 
 import ast
-import json
 import re
 import sys
 from functools import cache
@@ -13,27 +12,14 @@ from nbformat.v4 import new_code_cell
 
 from autograder.assignment.notebook import Cell, language_of, read_cell, role_of
 from autograder.assignment.scaffolding import CARRIED, guarded, set_up_code, without_scaffolding
-from autograder.assignment.source import Assignment
-from autograder.exercises.catalogue import Keys
-from autograder.publishing.forms import cleared, instructor_notebook, with_guidance
-from autograder.publishing.libraries import Library, assignment_library, imports_in, lesson_library
+from autograder.publishing.libraries import Library, imports_in, lesson_library
 from autograder.publishing.sources import edition_folder
-from autograder.runtime.limits import Limits
-from autograder.runtime.setting import USUAL_PACKAGES, Packages
 from course_lib.language import speaking
 
 FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form", "deletable": False}  # and Colab's
 LINK_TO_NOTEBOOK = re.compile(r"\[([^][]*)\]\((\w+)\.ipynb(?:#[^()\s]*)?\)")
 OURS = ("autograder", "course_lib")
 DRAWING = ("course_lib.plots", "course_lib.widgets")
-
-
-def lone_assignment(name: str, language: str) -> NotebookNode:
-    """A built-in assignment, outside any course."""
-    source = instructor_notebook(name, language)
-    assignment = Assignment.parse(name, json.dumps(source).encode())
-    library = assignment_library(assignment, Keys(), Packages(USUAL_PACKAGES, []), Limits())
-    return carrying(with_guidance(cleared(source)), library)
 
 
 def built_in_lesson(name: str, language: str) -> NotebookNode:
@@ -123,8 +109,7 @@ def _needs(first: NotebookNode, carried: Library) -> dict[str, str]:
     modules = ["numpy"] if "autograder/__init__.py" in carried else []
     modules += ["matplotlib" if p.startswith(DRAWING) else p.partition(".")[0] for p in paths]
     others = [name for name in modules if name not in OURS and name not in sys.stdlib_module_names]
-    is_usual = set(others) <= set(USUAL_PACKAGES)  # listing all that is installed takes a while
-    known = {name: name for name in USUAL_PACKAGES} if is_usual else installed_packages()
+    known = installed_packages()
     return {name: known[name] for name in others if name in known}
 
 

@@ -1,5 +1,6 @@
 """Writing an assignment's release through nbgrader, and its handouts in every language."""
 
+import json
 import logging
 import re
 import shutil
@@ -11,40 +12,40 @@ from pathlib import Path
 
 import nbformat
 from alembic.script import ScriptDirectory
+from nbformat import NotebookNode
 from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.dbutil import ALEMBIC_DIR
-from nbgrader.preprocessors import SaveCells
 from sqlalchemy.exc import DatabaseError
 from traitlets.config import Config, PyFileConfigLoader
 
 from autograder import files
 from autograder.assignment.course import COURSE_ID, Course
 from autograder.assignment.notebook import language_of
+from autograder.assignment.scaffolding import GIVEN
+from autograder.assignment.source import Assignment
 from autograder.cases.briefing import lists_of
 from autograder.cases.drawing import Deck
 from autograder.cases.trying import NUMBER
 from autograder.errors import CourseError
+from autograder.exercises.catalogue import Keys
+from autograder.publishing.clearing import cleared, with_guidance
 from autograder.publishing.courses import main_language, read_source
-from autograder.publishing.forms import cleared
+from autograder.publishing.forms import instructor_notebook
 from autograder.publishing.handouts import (
-    as_handed_out,
     fits_in_the_notebook,
     write_handout,
-    write_lessons,
 )
-from autograder.publishing.hooks import configure
-from autograder.publishing.libraries import Library
-from autograder.publishing.teaching import write_kit
+from autograder.publishing.hooks import SaveCellsAtOnce, configure
+from autograder.publishing.libraries import Library, assignment_library
+from autograder.publishing.lone import carrying, keep_links
+from autograder.publishing.sources import notebook_metadata
 from autograder.publishing.translating import own_catalogue, translated
-from course_lib.language import languages, speaking
-
-
-def further_languages(course: Course, wanted: list[str]) -> list[str]:
-    """Those that are asked for now, or were before, besides the course's own."""
-    earlier = [code for code in languages() if (course.root / "handouts" / code).is_dir()]
-    return sorted({*earlier, *wanted} - {main_language(course)})
+from autograder.publishing.wordings import keep_wording
+from autograder.runtime.limits import Limits
+from autograder.runtime.setting import USUAL_PACKAGES, Packages
+from course_lib.language import speaking
 
 
 def release(course: Course, name: str, library: Library, further: list[str]) -> list[str]:
@@ -74,37 +75,38 @@ def release(course: Course, name: str, library: Library, further: list[str]) -> 
     return notes
 
 
+def as_handed_out(
+    course: Course, name: str, notebook: NotebookNode, library: Library
+) -> NotebookNode:
+    """A notebook that has been cleared of solutions is made to run alone, in place.
+
+    A student may have no lessons, so only `check` and `summary` link to them, if they find any.
+    """
+    for key, value in notebook_metadata(name, language_of(notebook)).items():
+        notebook.metadata.setdefault(key, nbformat.from_dict(value))  # an editor may drop them
+    if course.assignment(name).exercises:
+        with_guidance(notebook)
+    given = course.given_files(name)
+    data = {f"{GIVEN}/{path}": given[path] for path in given if fits_in_the_notebook(given)}
+    carrying(keep_links(notebook, []), library | data)
+    keep_wording(course, name, json.dumps(notebook).encode())
+    return notebook
+
+
+def lone_assignment(name: str, language: str) -> NotebookNode:
+    """A built-in assignment, outside any course."""
+    source = instructor_notebook(name, language)
+    assignment = Assignment.parse(name, json.dumps(source).encode())
+    library = assignment_library(assignment, Keys(), Packages(USUAL_PACKAGES, []), Limits())
+    return carrying(with_guidance(cleared(source)), library)
+
+
 def _write_case_lists(course: Course, name: str) -> list[str]:
     folder = course.root / "cases"
     with speaking(main_language(course)):
         for file, content in lists_of(Deck(course.seed, course.cases)).items():
             files.write(folder / file, content)
     return [f"{name}: give each student one number from {folder / 'numbers.txt'}."]
-
-
-def release_lessons(course: Course, further: list[str]) -> list[str]:
-    """With their slides, and the plans. Returns what the instructor should know."""
-    in_use = (main_language(course), *further)
-    notes = [note for language in in_use for note in write_lessons(course, language)]
-    return [*notes, *write_kit(course, further)]
-
-
-def withdraw_dropped(course: Course) -> list[str]:
-    """Remove the release and handouts of assignments whose source is gone. Returns their names."""
-    made = {path.parent.name for path in course.root.glob("release/*/*.ipynb")}
-    made |= {path.name for path in course.root.glob("published/*")}
-    dropped = []
-    for name in sorted(made - {path.name for path in course.root.glob("source/*")}):
-        folder = course.root / "release" / name
-        handouts = [
-            p for end in ("zip", "ipynb") for p in course.root.glob(f"handouts/**/{name}.{end}")
-        ]
-        if folder.exists() or handouts:
-            dropped.append(name)
-        shutil.rmtree(folder, ignore_errors=True)
-        for path in handouts:
-            path.unlink()
-    return dropped
 
 
 def _generate(course: Course, name: str, library: Library) -> None:
@@ -116,7 +118,7 @@ def _generate(course: Course, name: str, library: Library) -> None:
     config.MakeItRunAlone.library = library
     if _has_submissions(course, name):  # nbgrader would refuse new cells; `grade` takes them in
         config.GenerateAssignment.no_database = True
-        config.GenerateAssignment.preprocessors.remove(SaveCells)
+        config.GenerateAssignment.preprocessors.remove(SaveCellsAtOnce)
     log, complaints = logging.Logger("nbgrader", logging.ERROR), BufferingHandler(100)
     log.addHandler(complaints)
     with tempfile.TemporaryDirectory(prefix=".release-", dir=course.root) as made:
@@ -163,3 +165,21 @@ def _make_gradebook(course: Course) -> None:
         new.execute("INSERT INTO alembic_version VALUES (?)", [version])
         new.commit()
         files.write(course.gradebook, new.serialize())
+
+
+def withdraw_dropped(course: Course) -> list[str]:
+    """Remove the release and handouts of assignments whose source is gone. Returns their names."""
+    made = {path.parent.name for path in course.root.glob("release/*/*.ipynb")}
+    made |= {path.name for path in course.root.glob("published/*")}
+    dropped = []
+    for name in sorted(made - {path.name for path in course.root.glob("source/*")}):
+        folder = course.root / "release" / name
+        handouts = [
+            p for end in ("zip", "ipynb") for p in course.root.glob(f"handouts/**/{name}.{end}")
+        ]
+        if folder.exists() or handouts:
+            dropped.append(name)
+        shutil.rmtree(folder, ignore_errors=True)
+        for path in handouts:
+            path.unlink()
+    return dropped

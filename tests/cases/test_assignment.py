@@ -11,7 +11,7 @@ from autograder.assignment.course import Course
 from autograder.cases import exercises, verdicts
 from autograder.cases.drawing import Deck, Trap
 from autograder.commands import gradescope_runner
-from autograder.publishing.lone import lone_assignment
+from autograder.publishing.releasing import lone_assignment
 from autograder.publishing.sources import source_notebook
 from autograder.runtime.checking.verdict import State, feedback
 from autograder.runtime.language import _

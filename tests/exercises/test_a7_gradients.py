@@ -13,7 +13,7 @@ import xgboost
 from sklearn import metrics
 
 from autograder.exercises import ASSIGNMENTS
-from autograder.publishing.lone import lone_assignment
+from autograder.publishing.releasing import lone_assignment
 from autograder.publishing.sources import source_notebook
 from course_lib import textbook
 from course_lib.datasets import load_wisconsin, xgboost_predictions

@@ -25,12 +25,17 @@ class UseStandIns:
 
 
 @dataclass
-class RunCase:
-    """Call a function on one case of its key. Answered by a Report."""
+class RunCases:
+    """Call a function on cases of its key, in order. Answered by Reports on the first few."""
 
     name: str
-    args: list[Any]
-    runs: list[int]
+    cases: list[Any]  # the arguments and the runs of each
+    seconds: float  # no further case is begun after this long, nor after a stopper
+
+
+@dataclass
+class Reports:
+    outcomes: list[Any]  # each as in a Report
 
 
 @dataclass
@@ -133,9 +138,9 @@ class Finished:
 
 
 Request = (
-    RunStatement | UseStandIns | RunCase | ShowCell | LookUp | RunTest | Call | CalledBack | Locate
+    RunStatement | UseStandIns | RunCases | ShowCell | LookUp | RunTest | Call | CalledBack | Locate
 )
-Reply = Report | Shown | Found | Returned | Raised | CallBack | Finished
+Reply = Report | Reports | Shown | Found | Returned | Raised | CallBack | Finished
 Message = Request | Reply
 TYPES = {kind.__name__: kind for kind in get_args(Message)}
 PARTS: dict[str, dict[str, Any]] = {

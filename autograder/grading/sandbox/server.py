@@ -15,6 +15,7 @@ import random
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from time import monotonic
 from types import ModuleType
 from typing import Any, BinaryIO
 
@@ -55,7 +56,7 @@ class Server:
         handlers: dict[type, Callable[[Any], messages.Reply]] = {
             messages.RunStatement: self.run_statement,
             messages.UseStandIns: self.use_stand_ins,
-            messages.RunCase: self.run_case,
+            messages.RunCases: self.run_cases,
             messages.Locate: self.locate,
             messages.ShowCell: self.show_cell,
             messages.LookUp: self.look_up,
@@ -90,12 +91,17 @@ class Server:
         self.stand_ins.enter_context(calling.standing_in(self.namespace, request.sources))
         return messages.Report(vars(calling.Outcome()))
 
-    def run_case(self, request: messages.RunCase) -> messages.Report:
-        if calling.is_borrowed(self.namespace, request.name):
-            outcome = calling.Outcome(trouble=calling.Trouble.BORROWED)
-        else:
-            outcome = calling.call(self.namespace, request.name, request.args, request.runs)
-        return messages.Report(vars(outcome))
+    def run_cases(self, request: messages.RunCases) -> messages.Reports:
+        outcomes, end = [], monotonic() + request.seconds
+        for args, runs in request.cases:
+            if calling.is_borrowed(self.namespace, request.name):
+                outcome = calling.Outcome(trouble=calling.Trouble.BORROWED)
+            else:
+                outcome = calling.call(self.namespace, request.name, args, runs)
+            outcomes.append(vars(outcome))
+            if outcome.trouble in calling.STOPPERS or monotonic() > end:
+                break
+        return messages.Reports(outcomes)
 
     def locate(self, request: messages.Locate) -> messages.Report:
         search = pickle.loads(base64.b64decode(request.search))

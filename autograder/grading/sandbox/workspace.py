@@ -5,6 +5,7 @@ import shutil
 import tempfile
 import weakref
 from contextlib import suppress
+from importlib.util import cache_from_source
 from pathlib import Path
 
 from filelock import FileLock
@@ -97,13 +98,13 @@ class Workspace:
 
 
 def _copy_our_code(library: Path) -> None:
-    """With their times and their compiled files, so that Python need not compile them again."""
-    for pattern in RUN_INSIDE:
-        for source in files.HOME.glob(f"autograder/{pattern}.py"):
-            for path in filter(Path.exists, [source, *source.parent.glob(f"__pycache__/{source.stem}.*.pyc")]):
-                copy = library / path.relative_to(files.HOME)
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy2(path, copy)
+    """With the files' times and compiled forms, so that Python need not compile them again."""
+    sources = [path for name in RUN_INSIDE for path in files.HOME.glob(f"autograder/{name}.py")]
+    compiled = [s.parent / "__pycache__" / Path(cache_from_source(str(s))).name for s in sources]
+    for path in filter(Path.exists, sources + compiled):
+        copy = library / path.relative_to(files.HOME)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(path, copy)
 
 
 def _write_all(folder: Path, contents: dict[str, bytes]) -> None:

@@ -20,10 +20,15 @@ from autograder.content import catalogue_of
 from autograder.errors import CourseError
 from autograder.publishing import order
 from autograder.publishing.courses import main_language, open_notebook
-from autograder.publishing.handouts import course_lesson, handout_folder, lesson_files
+from autograder.publishing.handouts import (
+    course_lesson,
+    further_languages,
+    handout_folder,
+    lesson_files,
+)
 from autograder.publishing.leaks import TELLING_SEED, Texts, defines, leaks, texts_of
-from autograder.publishing.lone import OURS, bare, built_in_lesson, lone_assignment, lone_lesson
-from autograder.publishing.releasing import further_languages
+from autograder.publishing.lone import OURS, bare, built_in_lesson, lone_lesson
+from autograder.publishing.releasing import lone_assignment
 from autograder.publishing.sources import assignment_names, lesson_names
 from autograder.runtime.language import _
 from course_lib import textbook

@@ -18,7 +18,7 @@ from autograder.problems.topics import lesson_problems
 from autograder.publishing.book.editions import Chapter, Edition
 from autograder.publishing.book.lite import BrowserPython, packages_for
 from autograder.publishing.book.rendering import render
-from autograder.publishing.forms import BEGIN
+from autograder.publishing.clearing import BEGIN
 from autograder.publishing.lone import LINK_TO_NOTEBOOK
 from autograder.publishing.passages import FORMULA
 from autograder.publishing.reveals import fold, is_reveal

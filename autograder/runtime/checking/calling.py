@@ -62,9 +62,10 @@ class Outcome:
         self.trouble, self.crash = Trouble(self.trouble), Crash(self.crash)
 
     @classmethod
-    def from_reply(cls, reply: dict[str, Any], calls: int) -> "Outcome":
+    def from_reply(cls, reply: Any, calls: int) -> "Outcome":
         """From `vars(outcome)` as another process sent it. ValueError if it is anything else."""
-
+        if not isinstance(reply, dict):
+            raise ValueError("not an outcome")
         texts = ("trouble", "error", "message", "code", "helper", "printed", "crash")
         fields: dict[str, Any] = {name: safe_text(reply.get(name)) for name in texts}
         outcome = cls(foreign=reply.get("foreign") is True, **fields)
