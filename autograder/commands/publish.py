@@ -53,9 +53,9 @@ def publish(course: Course, names: list[str], languages: list[str], untouched: b
     further = further_languages(course, languages)
     published: dict[str, order.Carried] = {}
     # The packing is done aside, while nbgrader writes releases and the gradebook here.
-    with locked(course), open_workers(2, None) as workers:
-        lessons = workers.submit(_release_lessons, course, further)
-        packed = {name: workers.submit(_packed, course, name) for name in names}
+    with locked(course), open_workers(1, None) as worker:
+        packed = {name: worker.submit(_packed, course, name) for name in names}
+        lessons = worker.submit(_release_lessons, course, further)
         # These import nbgrader, which takes as long as packing the first assignment does.
         from autograder.commands.trial import faults_of
         from autograder.publishing import releasing
