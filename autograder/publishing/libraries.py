@@ -1,6 +1,7 @@
 """The copies of course_lib and autograder that travel with a notebook, as files by their paths.
 
-A notebook gets the runtime whole, and of course_lib only what its own cells use.
+A notebook gets the runtime whole. Of course_lib it gets only what its own cells use, and of the
+feedback's translations only those of the texts that it carries.
 """
 
 import io
@@ -19,6 +20,7 @@ from autograder.cases.trying import NUMBER
 from autograder.exercises import ASSIGNMENTS
 from autograder.exercises.catalogue import Keys
 from autograder.files import package_files
+from autograder.publishing.carried_texts import catalogues_of, texts_in_code
 from autograder.publishing.excerpts import as_modules, data_named_in, excerpt, imported_paths
 from autograder.remembering import remembered
 from autograder.runtime.checking.key import Deferred
@@ -29,7 +31,7 @@ from course_lib import textbook
 Library = dict[str, bytes]
 
 PROBLEMS_PER_TOPIC = 20
-RUNTIME = ["autograder/__init__.py", "autograder/runtime/**/*.py", "autograder/locale/*/*/*.mo"]
+RUNTIME = ["autograder/__init__.py", "autograder/runtime/**/*.py"]
 LABELS = "course_lib/locale/*/*/*.mo"
 RUNTIME_NEEDS = ["course_lib.language", "course_lib.tree"]
 BEHIND = {"autograder.open_case": "autograder.cases.trying.open_case"}  # imported when called
@@ -77,22 +79,24 @@ def assignment_library(
     visible = {name: keys.key(name) for name in keys.names if name in names}
     for name in visible.keys() - set(assignment.exercises):  # a helper is judged, but not explained
         visible[name] = replace(visible[name], deferred=Deferred())
+    problems, their_texts = _problems()
     setting = Setting(
         keys=VisibleKeys(visible, solutions_behind(paths)),
         assignments={assignment.name: assignment.public_items},
-        problems=_problems(),
+        problems=problems,
         limits=limits,
         packages=packages,
     )
-    return _carrying(setting, paths)
+    return _carrying(setting, paths, their_texts)
 
 
 def lesson_library(cells: list[Cell]) -> Library:
     """With the course's tables that a cell opens by their files' names."""
     code = "\n".join(cell.source for cell in cells if cell.kind is CellKind.CODE)
     paths = [path for _cell, path in imports_in(cells)]
-    setting = Setting(VisibleKeys({}, []), {}, _problems())
-    return _carrying(setting, paths) | data_named_in(code.encode())
+    problems, their_texts = _problems()
+    setting = Setting(VisibleKeys({}, []), {}, problems)
+    return _carrying(setting, paths, their_texts) | data_named_in(code.encode())
 
 
 def importable(assignment: Assignment) -> Library:
@@ -122,24 +126,30 @@ def _giving_nothing_away(assignment: Assignment, paths: list[str]) -> list[str]:
     return [p for p in paths if not set(solutions_behind([p])) & set(assignment.exercises)]
 
 
-def _carrying(setting: Setting, paths: list[str]) -> Library:
-    stored = io.BytesIO()
-    pickler = _NotingPickler(stored)
-    pickler.dump(setting)
-    return _library([*paths, *pickler.paths]) | {f"autograder/{CARRIED}": stored.getvalue()}
+def _carrying(setting: Setting, paths: list[str], more_texts: Iterable[str] = ()) -> Library:
+    pickled = _Pickled(setting)
+    library = _library([*paths, *pickled.paths])
+    code = [library[p] for p in library if p.startswith("autograder/") and p.endswith(".py")]
+    texts = frozenset(more_texts).union(pickled.texts, *map(texts_in_code, code))
+    return library | {f"autograder/{CARRIED}": pickled.content} | catalogues_of(texts)
 
 
-class _NotingPickler(pickle.Pickler):
-    """Notes the classes and functions that a pickle names, since they must travel with it."""
+class _Pickled(pickle.Pickler):
+    """A pickle, and what must travel with it: the code that it names, and its texts."""
 
-    def __init__(self, file: io.BytesIO) -> None:
-        super().__init__(file)
-        self.paths: list[str] = []
+    def __init__(self, value: object) -> None:
+        super().__init__(file := io.BytesIO())
+        self.paths: set[str] = set()
+        self.texts: set[str] = set()
+        self.dump(value)
+        self.content = file.getvalue()
 
-    def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, type | FunctionType):
-            self.paths.append(f"{value.__module__}.{value.__qualname__}")
-        return NotImplemented
+    def persistent_id(self, value: Any) -> None:
+        """The pickler asks this of every value that it meets."""
+        if type(value) is str:
+            self.texts.add(value)
+        elif isinstance(value, (type, FunctionType)):
+            self.paths.add(f"{value.__module__}.{value.__qualname__}")
 
 
 def _library(paths: list[str]) -> Library:
@@ -165,8 +175,9 @@ def _runtime() -> Library:
 
 
 @remembered
-def _problems() -> Callable[[], Problems]:
-    """They stay packed until `practice` asks for them."""
+def _problems() -> tuple[Callable[[], Problems], set[str]]:
+    """They stay packed until `practice` asks for them. Their texts come with them."""
     from autograder.problems.topics import pool  # grading needs this module, but no problems
 
-    return partial(pickle.loads, pickle.dumps(pool(PROBLEMS_PER_TOPIC)))
+    pickled = _Pickled(pool(PROBLEMS_PER_TOPIC))
+    return partial(pickle.loads, pickled.content), pickled.texts
