@@ -31,7 +31,7 @@ def replying(line):
 
 
 def reporting(outcome):
-    return replying(b'["Report", {"outcome": ' + outcome + b"}]")
+    return replying(b'["Reports", {"outcomes": [' + outcome + b"]}]")
 
 
 FORGERIES = {
@@ -64,6 +64,9 @@ FORGERIES = {
     ),
     "reply with a verdict": reporting(b'{"credit": 1, "state": "passed", "trouble": "passed"}'),
     "reply with no values": reporting(b'{"values": []}'),
+    "reply on no case": reporting(b""),
+    "reply with a number for an outcome": reporting(b"4"),
+    "reply that goes on after a stop": reporting(b'{"trouble": "timeout"}, {"values": [1]}'),
     "reply that is not JSON": replying(b"\x80\x04\xff"),
     "reply to another request": replying(b'["Finished", {"shown": "4.0"}]'),
     "reply that is a list": replying(b"[1, 2]"),

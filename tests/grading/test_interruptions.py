@@ -10,7 +10,7 @@ from autograder.assignment.course import Course
 from autograder.assignment.notebook import HandedInFile
 from autograder.commands.shared import open_job
 from autograder.grading.sandbox import confined
-from autograder.grading.sandbox.messages import RunCase
+from autograder.grading.sandbox.messages import RunCases
 from autograder.grading.sandbox.process import Process
 from autograder.grading.workers import assess_all
 from tests.classroom import A1, ThisProcess
@@ -27,7 +27,7 @@ def sabotage(monkeypatch):
         done, ask = [], Process.ask
 
         def spoilt(process, message, *expected):
-            is_entropy = isinstance(message, RunCase) and message.name == "entropy"
+            is_entropy = isinstance(message, RunCases) and message.name == "entropy"
             if is_entropy and len(done) < times and process not in done:
                 done.append(process)
                 deed(psutil.Process(process.child.pid))

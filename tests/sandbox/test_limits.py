@@ -9,7 +9,7 @@ import pytest
 from autograder.errors import CourseError
 from autograder.grading.sandbox import clock
 from autograder.grading.sandbox.kinds import Stopped
-from autograder.grading.sandbox.messages import Report, RunCase
+from autograder.grading.sandbox.messages import Reports, RunCases
 from tests.sandbox.trying import attempt, error_of, needs_linux, opened
 
 TEN_MB = "bytes(10 * 2**20)"
@@ -63,9 +63,9 @@ def test_answers_do_not_count_as_files_but_have_a_limit_each(library):
     with opened(library, "best", files_mb=0.1, output_mb=0.1).start({}) as process:
         assert not error_of(process, "f = lambda n: 'x' * n")
         for _case in range(5):
-            assert process.ask(RunCase("f", [90_000], [1]), Report).outcome["values"]
+            assert process.ask(RunCases("f", [[[90_000], [1]]], 1.0), Reports).outcomes[0]["values"]
         with pytest.raises(Stopped, match="crash"):
-            process.ask(RunCase("f", [110_000], [1]), Report)
+            process.ask(RunCases("f", [[[110_000], [1]]], 1.0), Reports)
 
 
 def test_limits_that_nothing_could_meet_are_refused(library):

@@ -17,7 +17,8 @@ DATA = st.recursive(
 )
 MESSAGES = st.one_of(
     st.builds(messages.RunStatement, st.text(), st.text(), st.integers(1, 9999)),
-    st.builds(messages.RunCase, st.text(), st.lists(DATA), st.lists(st.integers(1, 99))),
+    st.builds(messages.RunCases, st.text(), st.lists(DATA), st.floats(0, 9)),
+    st.builds(messages.Reports, st.lists(DATA)),
     st.builds(messages.Report, st.dictionaries(st.text(), DATA)),
     st.builds(messages.Returned, DATA, st.lists(DATA)),
     st.builds(messages.Raised, st.lists(DATA), st.text()),
