@@ -134,3 +134,115 @@ def in_nats(wrong: Wrong) -> Mistake:
         wrong,
         section=sections.BASE,
     )
+
+
+def terms_averaged(wrong: Wrong) -> Mistake:
+    return Mistake(
+        N_("terms averaged, not added"),
+        N_("That is the mean of the classes' terms. Add them up."),
+        wrong,
+        in_code=True,
+    )
+
+
+def worst_column(wrong: Wrong) -> Mistake:
+    return Mistake(
+        N_("worst column chosen"),
+        N_("That column leaves the most entropy. The best one removes the most."),
+        wrong,
+    )
+
+
+def gini_for_entropy(wrong: Wrong) -> Mistake:
+    return Mistake(
+        N_("Gini used in place of entropy"),
+        N_("That ranks the columns by Gini decrease. This task asks for information gain."),
+        wrong,
+    )
+
+
+def last_candidate_wins(wrong: Wrong) -> Mistake:
+    return Mistake(
+        N_("the last candidate always wins"),
+        N_("The last candidate wins, not the best. Update the best score along with the choice."),
+        wrong,
+    )
+
+
+def worst_split(wrong: Wrong) -> Mistake:
+    return Mistake(
+        N_("worst split chosen"),
+        N_("That split is the worst. Take the largest decrease, or the smallest impurity left."),
+        wrong,
+    )
+
+
+def first_column_only(wrong: Wrong) -> Mistake:
+    return Mistake(
+        N_("only the first column is tried"),
+        N_("That is the best cut in column 0. Does the loop reach, and read, the other columns?"),
+        wrong,
+    )
+
+
+def last_column_wins(wrong: Wrong) -> Mistake:
+    return Mistake(
+        N_("the last column always wins"),
+        N_("The last candidate wins, not the best. Update the best score along with the choice."),
+        wrong,
+    )
+
+
+def too_deep(wrong: Wrong) -> Mistake:
+    return Mistake(
+        N_("one level past max_depth"),
+        N_("The tree goes one level too deep. With max_depth=1 it may ask one question."),
+        wrong,
+        section=sections.STOPPING,
+        small=True,
+    )
+
+
+def too_shallow(wrong: Wrong) -> Mistake:
+    return Mistake(
+        N_("one level short of max_depth"),
+        N_("The tree stops one level early. With max_depth=1 it may ask one question."),
+        wrong,
+        section=sections.STOPPING,
+        small=True,
+    )
+
+
+def limit_lost(wrong: Wrong) -> Mistake:
+    return Mistake(
+        N_("max_depth not passed down"),
+        N_("The limit is lost below the root. Give each child one level less, even 0."),
+        wrong,
+        section=sections.STOPPING,
+    )
+
+
+def rate_left_out(wrong: Wrong) -> Mistake:
+    return Mistake(
+        N_("the learning rate is left out"),
+        N_("Each tree's answer was added in full. Multiply it by the learning rate."),
+        wrong,
+        section=sections.LEARNING_RATE,
+    )
+
+
+def one_tree_too_few(wrong: Wrong) -> Mistake:
+    return Mistake(
+        N_("one tree too few"),
+        N_("The start is not one of the trees. Grow n_trees of them after it."),
+        wrong,
+        small=True,
+    )
+
+
+def trees_averaged(wrong: Wrong) -> Mistake:
+    return Mistake(
+        N_("the trees are averaged"),
+        N_("A forest averages its trees. Boosting adds them up, since each corrects the rest."),
+        wrong,
+    )

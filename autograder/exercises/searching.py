@@ -84,12 +84,8 @@ def search_mistakes(
         return wrong
 
     return [
-        Mistake(
-            N_("worst split chosen"),
-            N_(
-                "That split is the worst. Take the largest decrease, or the smallest impurity left."
-            ),
-            finding(best_by(lambda parent, children: -GINI_DECREASE(parent, children))),
+        mistakes.worst_split(
+            finding(best_by(lambda parent, children: -GINI_DECREASE(parent, children)))
         ),
         mistakes.gives_up(finding(lambda X, y: () if gains_nothing(X, y) else best_gaps(X, y))),
         mistakes.unweighted(finding(best_by(decrease(gini, weighted=False)))),
@@ -142,14 +138,7 @@ def candidate_mistakes(finding: Callable[[Search], Any], score: Score) -> list[M
             ),
             finding(lambda X, y: tuple(gap_scores(X, y, score))[:1]),
         ),
-        Mistake(
-            N_("the last candidate always wins"),
-            N_(
-                "The last candidate wins, not the best. "
-                "Update the best score along with the choice."
-            ),
-            finding(lambda X, y: last_that_gains(X, y, score)),
-        ),
+        mistakes.last_candidate_wins(finding(lambda X, y: last_that_gains(X, y, score))),
     ]
 
 

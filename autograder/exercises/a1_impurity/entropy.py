@@ -17,7 +17,7 @@ from autograder.authoring import (
     number,
     written,
 )
-from autograder.exercises import sections
+from autograder.exercises import mistakes, sections
 from autograder.exercises.a1_impurity import counting
 from autograder.exercises.a1_impurity.counting import LOG_OF_ZERO, by_bincount, shares
 from autograder.exercises.labels import label_contrasts
@@ -96,12 +96,7 @@ ENTROPY = Exercise(
             section=sections.BASE,
             in_code=True,
         ),
-        Mistake(
-            N_("terms averaged, not added"),
-            N_("That is the mean of the classes' terms. Add them up."),
-            lambda labels: entropy(labels) / len(set(labels)),
-            in_code=True,
-        ),
+        mistakes.terms_averaged(lambda labels: entropy(labels) / len(set(labels))),
         Mistake(
             N_("Gini used in place of entropy"),
             N_("That is the Gini impurity. Entropy takes the logarithm of each share."),

@@ -17,7 +17,7 @@ from autograder.authoring import (
     number,
     written,
 )
-from autograder.exercises import sections
+from autograder.exercises import mistakes, sections
 from autograder.exercises.a1_impurity import counting
 from autograder.exercises.a1_impurity.counting import shares
 from autograder.exercises.labels import label_contrasts
@@ -77,11 +77,8 @@ GINI = Exercise(
             small=True,
             in_code=True,
         ),
-        Mistake(
-            N_("terms averaged, not added"),
-            N_("That is the mean of the classes' terms. Add them up."),
-            lambda labels: OneOf([gini(labels) / len(set(labels)), 1 - fmean(squares(labels))]),
-            in_code=True,
+        mistakes.terms_averaged(
+            lambda labels: OneOf([gini(labels) / len(set(labels)), 1 - fmean(squares(labels))])
         ),
         *counting.counting_mistakes(lambda shares: 1 - sum(p**2 for p in shares)),
         Mistake(

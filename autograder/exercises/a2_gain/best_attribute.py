@@ -139,11 +139,7 @@ BEST_ATTRIBUTE = Exercise(
     ],
     accept=right_columns,
     mistakes=[
-        Mistake(
-            N_("worst column chosen"),
-            N_("That column leaves the most entropy. The best one removes the most."),
-            best_by(lambda parent, children: -GAIN(parent, children)),
-        ),
+        mistakes.worst_column(best_by(lambda parent, children: -GAIN(parent, children))),
         Mistake(
             N_("gain returned in place of the column"),
             N_("That is the best gain. Return the number of the column that has it."),
@@ -165,23 +161,12 @@ BEST_ATTRIBUTE = Exercise(
             N_("That ranks the columns by gain ratio. This task asks for information gain."),
             best_by(gain_ratio),
         ),
-        Mistake(
-            N_("Gini used in place of entropy"),
-            N_("That ranks the columns by Gini decrease. This task asks for information gain."),
-            best_by(GINI_DECREASE),
-        ),
+        mistakes.gini_for_entropy(best_by(GINI_DECREASE)),
         mistakes.unweighted(best_by(decrease(entropy, weighted=False))),
         mistakes.unweighted(best_by(lambda parent, children: -sum(map(entropy, children)))),
         mistakes.skips_last_column(best_by(GAIN, slice(None, -1))),
         mistakes.skips_first_column(best_by(GAIN, slice(1, None))),
-        Mistake(
-            N_("the last candidate always wins"),
-            N_(
-                "The last candidate wins, not the best. "
-                "Update the best score along with the choice."
-            ),
-            best_never_updated,
-        ),
+        mistakes.last_candidate_wins(best_never_updated),
         Mistake(
             N_("columns counted from 1"),
             N_("That is one more than the best column's number. Count from 0."),

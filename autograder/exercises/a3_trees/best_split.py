@@ -172,31 +172,11 @@ BEST_SPLIT = Exercise(
         ),
         mistakes.entropy_for_gini(columns_by_entropy),
         mistakes.no_split_unhandled(mistakes.may_crash(right_split, constant_columns)),
-        Mistake(
-            N_("worst split chosen"),
-            N_(
-                "That split is the worst. Take the largest decrease, or the smallest impurity left."
-            ),
-            worst_columns_best,
-        ),
+        mistakes.worst_split(worst_columns_best),
         mistakes.skips_last_column(only_in(lambda column, width: column < width - 1)),
         mistakes.skips_first_column(only_in(lambda column, width: column > 0)),
-        Mistake(
-            N_("only the first column is tried"),
-            N_(
-                "That is the best cut in column 0. "
-                "Does the loop reach, and read, the other columns?"
-            ),
-            only_in(lambda column, width: column == 0),
-        ),
-        Mistake(
-            N_("the last column always wins"),
-            N_(
-                "The last candidate wins, not the best. "
-                "Update the best score along with the choice."
-            ),
-            only_in(lambda column, width: column == width - 1),
-        ),
+        mistakes.first_column_only(only_in(lambda column, width: column == 0)),
+        mistakes.last_column_wins(only_in(lambda column, width: column == width - 1)),
         Mistake(
             N_("the column returned without its threshold"),
             N_("That is the right column. Return the pair (column, threshold)."),

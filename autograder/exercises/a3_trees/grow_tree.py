@@ -140,26 +140,9 @@ GROW_TREE = Exercise(
     ],
     accept=right_trees,
     mistakes=[
-        Mistake(
-            N_("one level past max_depth"),
-            N_("The tree goes one level too deep. With max_depth=1 it may ask one question."),
-            one_level_too_deep,
-            section=sections.STOPPING,
-            small=True,
-        ),
-        Mistake(
-            N_("one level short of max_depth"),
-            N_("The tree stops one level early. With max_depth=1 it may ask one question."),
-            one_level_too_shallow,
-            section=sections.STOPPING,
-            small=True,
-        ),
-        Mistake(
-            N_("max_depth not passed down"),
-            N_("The limit is lost below the root. Give each child one level less, even 0."),
-            with_limit(lambda limit: 0 if limit == 0 else None),
-            section=sections.STOPPING,
-        ),
+        mistakes.too_deep(one_level_too_deep),
+        mistakes.too_shallow(one_level_too_shallow),
+        mistakes.limit_lost(with_limit(lambda limit: 0 if limit == 0 else None)),
         Mistake(
             N_("max_depth is ignored"),
             N_("The tree grows in full whatever the limit. Make a leaf when max_depth is 0."),

@@ -158,16 +158,10 @@ ID3 = Exercise(
             ),
             Branching(names_by_position=True).trees,
         ),
-        Mistake(
-            N_("worst column chosen"),
-            N_("That column leaves the most entropy. The best one removes the most."),
-            Branching(score=lambda parent, children: -GAIN(parent, children)).trees,
+        mistakes.worst_column(
+            Branching(score=lambda parent, children: -GAIN(parent, children)).trees
         ),
-        Mistake(
-            N_("Gini used in place of entropy"),
-            N_("That ranks the columns by Gini decrease. This task asks for information gain."),
-            Branching(score=GINI_DECREASE).trees,
-        ),
+        mistakes.gini_for_entropy(Branching(score=GINI_DECREASE).trees),
     ],
     contrasts=[
         Contrast(

@@ -16,7 +16,7 @@ from autograder.authoring import (
     number,
     numbers,
 )
-from autograder.exercises import sections
+from autograder.exercises import mistakes, sections
 from autograder.exercises.a6_boosting.regression import stump, stumps
 from autograder.exercises.inputs import Args, Rng, between, some, until
 from course_lib.textbook import best_n_trees, boosted_predict
@@ -131,11 +131,8 @@ BEST_N_TREES = Exercise(
             N_("Each tree was tried without those before it. Use the first n trees together."),
             each_tree_alone,
         ),
-        Mistake(
-            N_("the learning rate is left out"),
-            N_("Each tree's answer was added in full. Multiply it by the learning rate."),
-            lambda start, trees, rate, X, y: best_n_trees(start, trees, 1, X, y),
-            section=sections.LEARNING_RATE,
+        mistakes.rate_left_out(
+            lambda start, trees, rate, X, y: best_n_trees(start, trees, 1, X, y)
         ),
         Mistake(
             N_("the misses are not squared"),

@@ -118,29 +118,9 @@ BEST_REGRESSION_SPLIT = Exercise(
     accept=right_split,
     mistakes=[
         mistakes.unweighted(best_by(lambda parent, children: -fmean(map(spread, children)))),
-        Mistake(
-            N_("worst split chosen"),
-            N_(
-                "That split is the worst. Take the largest decrease, or the smallest impurity left."
-            ),
-            best_by(lambda parent, children: -reduction(parent, children)),
-        ),
-        Mistake(
-            N_("only the first column is tried"),
-            N_(
-                "That is the best cut in column 0. Does the loop reach, and read, the other "
-                "columns?"
-            ),
-            only_in(slice(1)),
-        ),
-        Mistake(
-            N_("the last column always wins"),
-            N_(
-                "The last candidate wins, not the best. Update the best score along with the "
-                "choice."
-            ),
-            only_in(slice(-1, None)),
-        ),
+        mistakes.worst_split(best_by(lambda parent, children: -reduction(parent, children))),
+        mistakes.first_column_only(only_in(slice(1))),
+        mistakes.last_column_wins(only_in(slice(-1, None))),
         *candidate_mistakes(finding, reduction),
         Mistake(
             N_("thresholds at even steps"),

@@ -19,7 +19,7 @@ from autograder.authoring import (
     numbers,
     outline,
 )
-from autograder.exercises import sections
+from autograder.exercises import mistakes, sections
 from autograder.exercises.a6_boosting.regression import growing, is_the_only_tree, table
 from autograder.exercises.inputs import Args, Rng, between, some, until
 from course_lib.textbook import boost, boosted_predict, grow_regression_tree, predict_one
@@ -122,11 +122,8 @@ BOOST = Exercise(
             N_("Every tree is the same. Work out the residuals afresh after each round."),
             Boosting(update=lambda last, start, rate, answer: last).model,
         ),
-        Mistake(
-            N_("the learning rate is left out"),
-            N_("Each tree's answer was added in full. Multiply it by the learning rate."),
-            Boosting(update=lambda last, start, rate, answer: last + answer).model,
-            section=sections.LEARNING_RATE,
+        mistakes.rate_left_out(
+            Boosting(update=lambda last, start, rate, answer: last + answer).model
         ),
         Mistake(
             N_("only the last tree counts"),
@@ -140,11 +137,8 @@ BOOST = Exercise(
             section=sections.LEARNING_RATE,
             small=True,
         ),
-        Mistake(
-            N_("one tree too few"),
-            N_("The start is not one of the trees. Grow n_trees of them after it."),
-            lambda X, y, n_trees, rate, depth: right_model(X, y, n_trees - 1, rate, depth),
-            small=True,
+        mistakes.one_tree_too_few(
+            lambda X, y, n_trees, rate, depth: right_model(X, y, n_trees - 1, rate, depth)
         ),
     ],
     contrasts=[

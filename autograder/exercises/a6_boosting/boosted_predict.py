@@ -12,7 +12,7 @@ from autograder.authoring import (
     numbers,
     operand,
 )
-from autograder.exercises import sections
+from autograder.exercises import mistakes, sections
 from autograder.exercises.a6_boosting.regression import stump, stumps
 from autograder.exercises.inputs import Args, Rng, between, some
 from course_lib.textbook import boosted_predict, predict_one
@@ -53,11 +53,8 @@ BOOSTED_PREDICT = Exercise(
             N_("The trees hold only corrections. Add them to the start."),
             lambda start, trees, rate, row: boosted_predict(0, trees, rate, row),
         ),
-        Mistake(
-            N_("the learning rate is left out"),
-            N_("Each tree's answer was added in full. Multiply it by the learning rate."),
-            lambda start, trees, rate, row: boosted_predict(start, trees, 1, row),
-            section=sections.LEARNING_RATE,
+        mistakes.rate_left_out(
+            lambda start, trees, rate, row: boosted_predict(start, trees, 1, row)
         ),
         Mistake(
             N_("the start is multiplied by the rate"),
@@ -65,10 +62,8 @@ BOOSTED_PREDICT = Exercise(
             lambda start, trees, rate, row: boosted_predict(rate * start, trees, rate, row),
             section=sections.LEARNING_RATE,
         ),
-        Mistake(
-            N_("the trees are averaged"),
-            N_("A forest averages its trees. Boosting adds them up, since each corrects the rest."),
-            lambda start, trees, rate, row: boosted_predict(start, trees, rate / len(trees), row),
+        mistakes.trees_averaged(
+            lambda start, trees, rate, row: boosted_predict(start, trees, rate / len(trees), row)
         ),
         Mistake(
             N_("only the last tree counts"),

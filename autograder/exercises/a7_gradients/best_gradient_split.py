@@ -249,14 +249,7 @@ BEST_GRADIENT_SPLIT = Exercise(
             N_("That is the last split with a gain above 0. Keep the best gain so far, too."),
             last_that_gains,
         ),
-        Mistake(
-            N_("only the first column is tried"),
-            N_(
-                "That is the best cut in column 0. Does the loop reach, and read, the other "
-                "columns?"
-            ),
-            only_in(slice(1)),
-        ),
+        mistakes.first_column_only(only_in(slice(1))),
         Mistake(
             N_("only the last column counts"),
             N_("That is the best cut in the last column. Keep one best split for all the columns."),

@@ -21,7 +21,7 @@ from autograder.authoring import (
     operand,
     outline,
 )
-from autograder.exercises import sections
+from autograder.exercises import mistakes, sections
 from autograder.exercises.a6_boosting.regression import is_the_only_tree, stump
 from autograder.exercises.a7_gradients.loss import sigmoid_working
 from autograder.exercises.a7_gradients.rule import RIGHT, Rule, a_lambda, is_clear
@@ -73,12 +73,7 @@ BOOSTED_PROBABILITY = Exercise(
             N_("That is the row's score. Pass it through the sigmoid."),
             score_of,
         ),
-        Mistake(
-            N_("the learning rate is left out"),
-            N_("Each tree's answer was added in full. Multiply it by the learning rate."),
-            lambda trees, rate, row: boosted_probability(trees, 1, row),
-            section=sections.LEARNING_RATE,
-        ),
+        mistakes.rate_left_out(lambda trees, rate, row: boosted_probability(trees, 1, row)),
         Mistake(
             N_("the rate multiplies the probability"),
             N_("The rate multiplies the trees' answers, before the sigmoid and not after it."),
@@ -94,10 +89,8 @@ BOOSTED_PROBABILITY = Exercise(
             N_("The score starts at 0. It is the probability that then starts at 0.5."),
             lambda trees, rate, row: sigmoid(0.5 + score_of(trees, rate, row)),
         ),
-        Mistake(
-            N_("the trees are averaged"),
-            N_("A forest averages its trees. Boosting adds them up, since each corrects the rest."),
-            lambda trees, rate, row: boosted_probability(trees, rate / len(trees), row),
+        mistakes.trees_averaged(
+            lambda trees, rate, row: boosted_probability(trees, rate / len(trees), row)
         ),
         Mistake(
             N_("only the last tree counts"),
@@ -238,12 +231,7 @@ BOOST_CLASSIFIER = Exercise(
             N_("A leaf already points downhill: its formula has the minus. Add it to the score."),
             Boosting(update=lambda last, rate, answer: last - rate * answer).model,
         ),
-        Mistake(
-            N_("the learning rate is left out"),
-            N_("Each tree's answer was added in full. Multiply it by the learning rate."),
-            Boosting(update=lambda last, rate, answer: last + answer).model,
-            section=sections.LEARNING_RATE,
-        ),
+        mistakes.rate_left_out(Boosting(update=lambda last, rate, answer: last + answer).model),
         Mistake(
             N_("only the last tree counts"),
             N_("Each tree replaces the one before it. Add its answer to the score so far."),
@@ -262,11 +250,8 @@ BOOST_CLASSIFIER = Exercise(
             lambda *args: right_model(*args[:5], args[6], args[5]),
             small=True,
         ),
-        Mistake(
-            N_("one tree too few"),
-            N_("The start is not one of the trees. Grow n_trees of them after it."),
-            lambda X, y, n_trees, *rest: right_model(X, y, n_trees - 1, *rest),
-            small=True,
+        mistakes.one_tree_too_few(
+            lambda X, y, n_trees, *rest: right_model(X, y, n_trees - 1, *rest)
         ),
     ],
     helpers=[
