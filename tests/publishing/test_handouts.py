@@ -4,12 +4,15 @@ import json
 import pickle
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
+import autograder
 from autograder.assignment.course import Course
-from autograder.exercises import ASSIGNMENTS, EXERCISES
+from autograder.exercises import ASSIGNMENTS, EXERCISES, NAMES
 from autograder.exercises.catalogue import Keys
+from autograder.problems.topics import TOPICS
 from autograder.publishing.libraries import importable
 from tests.alone import carried_files, cell_results, code_cells, functions_in, run_cells
 
@@ -116,6 +119,41 @@ def test_it_is_the_same_beside_an_installed_package_and_links_to_a_lesson(shared
     assert "Основание логарифма" in russian
 
 
+EVERY_TEXT = """
+from autograder import practice
+for language in ("el", "ru"):
+    set_language(language)
+    for topic in {topics}:
+        problem = practice(topic, seed=1)
+        for number in (0, 1, 2, 3, 0.5):
+            problem.answer(number)
+    for name in {exercises}:
+        for value in (0, None, [0], (0, 0.5)):
+            exec(f"def {{name}}(*arguments): return {{value}}")
+            try:
+                check(globals()[name])
+            except AssertionError as error:
+                print(error, error.working)
+"""
+
+
+@pytest.mark.parametrize("name", ["a2_gain", "a6_boosting"])
+def test_its_cut_down_translations_say_all_that_the_whole_ones_do(shared_course, tmp_path, name):
+    topics = list(TOPICS) if name == "a2_gain" else []
+    everything = EVERY_TEXT.format(topics=topics, exercises=NAMES[name])
+    whole = Path(autograder.__file__).with_name("locale")
+    put_back = f"import shutil, sys; shutil.copytree({str(whole)!r}, "
+    put_back += "sys._treecourse.name + '/autograder/locale', dirs_exist_ok=True);"
+    set_up = handout(shared_course, name)["set-up"]
+    set_up, _call, imports = set_up.rpartition('")\n')
+    carried, complete = (
+        run_cells([set_up + '")', between, imports, everything], tmp_path)[-1]
+        for between in ("", put_back)
+    )
+    assert carried == complete
+    assert len(re.findall("[α-ω]", carried)) > 2000 < len(re.findall("[а-я]", carried))
+
+
 def test_a_package_that_marking_lacks_is_named_at_check(shared_course, tmp_path):
     (tmp_path / "elsewhere").mkdir()
     for path in ("elsewhere/only_here.py", "mine.py"):
@@ -189,7 +227,7 @@ def test_the_set_up_cell_is_folded_and_small(shared_course, name):
     cells = json.loads((shared_course / "handouts" / f"{name}.ipynb").read_bytes())["cells"]
     first = next(cell for cell in cells if cell["cell_type"] == "code")
     assert first["metadata"]["jupyter"] == {"source_hidden": True}
-    assert len("".join(first["source"]).encode()) < 1_500_000
+    assert len("".join(first["source"]).encode()) < 600_000
 
 
 @pytest.mark.parametrize("name", ASSIGNMENTS)

@@ -156,3 +156,30 @@ def test_treecourse_export_reads_what_stock_nbgrader_marked(graded, treecourse):
 )  # fmt: skip
 def test_what_a_cells_value_earns(shown, points):
     assert earned(shown, 2) == points
+
+
+STOCK_STEP = """
+from nbgrader.preprocessors import SaveCells
+steps = c.GenerateAssignment.preprocessors
+steps[[issubclass(step, SaveCells) for step in steps].index(True)] = SaveCells
+"""
+
+
+def saved_cells(course, name):
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
+        (notebook,) = book.find_assignment(name).notebooks
+        cells = notebook.grade_cells + notebook.solution_cells + notebook.source_cells
+        return sorted(str({**cell.to_dict(), "id": ""}) for cell in cells)
+
+
+def test_publishing_again_saves_the_cells_that_nbgraders_own_step_does(new_course, source):
+    ours, stock = new_course(), new_course()
+    with (stock / "nbgrader_config.py").open("a") as config:
+        config.write(STOCK_STEP)
+    before = saved_cells(ours, "a1_impurity")
+    for course in (ours, stock):
+        edited = source(course).delete("why_base")
+        edited.add("assert gini([1]) == 0", grade=True, grade_id="pure", points=2)
+        edited.save(course / "source/a1_impurity/a1_impurity.ipynb")
+        nbgrader(course, "generate_assignment", "a1_impurity", "--force")
+    assert saved_cells(ours, "a1_impurity") == saved_cells(stock, "a1_impurity") != before
