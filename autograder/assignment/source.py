@@ -7,7 +7,7 @@ import json
 import re
 import sys
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -64,6 +64,15 @@ def earned(value: str, points: float) -> float:
 
 
 @dataclass(frozen=True)
+class GivenCode:
+    """The code that students are handed, up to the last cell with points."""
+
+    alone: list[Statement]  # imports, helpers and data
+    later: list[Statement]  # what builds on an answer, and so must come after it
+    answered: frozenset[str]  # the names that the answers set or change
+
+
+@dataclass(frozen=True)
 class Assignment:
     """An instructor's notebook, parsed: what is marked, for how many points, and how."""
 
@@ -72,9 +81,6 @@ class Assignment:
     cells: list[Cell]
     language: str
     items: list[Item]
-    given: list[Statement]  # the imports, helpers and data that students are handed
-    given_later: list[Statement]  # given code that builds on an answer, and so must come after it
-    answered: frozenset[str]  # the names that the answers set or change
 
     @classmethod
     def read(cls, path: Path, seed: int | None = None) -> "Assignment":
@@ -91,8 +97,11 @@ class Assignment:
         items = [_item(cell, cells, seed) for cell in cells if cell.role.has_points]
         _require_distinct([cell.grade_id for cell in cells if cell.grade_id])
         _require_distinct([item.name for item in items])
-        given, later, answered = _given_code(cells[: max((i.cell for i in items), default=0)])
-        return cls(name, data, cells, language_of(data), items, given, later, answered)
+        return cls(name, data, cells, language_of(data), items)
+
+    @cached_property
+    def given(self) -> GivenCode:
+        return _given_code(self.cells[: max((item.cell for item in self.items), default=0)])
 
     @property
     def exercises(self) -> list[str]:
@@ -118,8 +127,7 @@ class Assignment:
         return [replace(item, seed=None, code="") for item in self.items]
 
 
-def _given_code(cells: list[Cell]) -> tuple[list[Statement], list[Statement], frozenset[str]]:
-    """The given statements that stand alone, those that do not, and the answers' names."""
+def _given_code(cells: list[Cell]) -> GivenCode:
     given, later = [], []
     modules: set[str] = set()
     answered: set[str] = set()
@@ -139,7 +147,7 @@ def _given_code(cells: list[Cell]) -> tuple[list[Statement], list[Statement], fr
                     later.append(statement)
                 else:
                     given.append(replace(statement, cell=0))
-    return given, later, frozenset(answered)
+    return GivenCode(given, later, frozenset(answered))
 
 
 def _require_distinct(names: list[str]) -> None:

@@ -68,13 +68,15 @@ class InstructorsTest:
 
     def _share_out(self, makes_its_own_data: bool) -> None:
         """Decide which names the test sets up for itself, and which are the student's."""
-        assignment, answered = self.assignment, self.assignment.answered
+        assignment, answered = self.assignment, self.assignment.given.answered
         uses: set[str] = set()
         for statement in reversed(_statements(self.item.code)):  # not those that it sets first
             uses = (uses - statement.binds) | statement.uses | (statement.binds & answered)
         above = [c for c in assignment.cells[: self.item.cell] if c.kind is CellKind.CODE]
         imports = [s for c in above for s in statements_of(c) if s.kind is StatementKind.IMPORT]
-        given = assignment.given + [s for s in assignment.given_later if s.cell < self.item.cell]
+        given = assignment.given.alone + [
+            s for s in assignment.given.later if s.cell < self.item.cell
+        ]
         given = [s for s in given if makes_its_own_data or s.kind is not StatementKind.OTHER]
         tests = [
             s for i in assignment.items if i.cell < self.item.cell for s in _statements(i.code)
@@ -117,7 +119,7 @@ class InstructorsTest:
                     prelude=[statement.source for statement in self.prelude],
                     source=self.item.code,
                     values={name: found[name] for name in names if name in found},
-                    shared=sorted(self.students_names & self.assignment.answered),
+                    shared=sorted(self.students_names & self.assignment.given.answered),
                     plain=plain,
                     sees_changes=sees_changes,
                 )

@@ -34,7 +34,7 @@ class Code:
     """A notebook's code, after the instructor's own imports and helpers."""
 
     def __init__(self, cells: list[Cell], assignment: Assignment) -> None:
-        self.cells, self.given = cells, assignment.given
+        self.cells, self.given = cells, assignment.given.alone
         found = (part for c in self.cells if c.kind is CellKind.CODE for part in split_cell(c))
         parts = list(islice(found, MAX_STATEMENTS + 1))
         self.unreadable = [part for part in parts if isinstance(part, Unreadable)]
@@ -68,7 +68,7 @@ class Code:
         """Given code that follows an answer and is gone, placed at the graded cell after it."""
         places = {cell.grade_id: cell.number for cell in self.cells if cell.grade_id}
         bound = {name for statement in self.statements for name in statement.binds}
-        for statement in assignment.given_later:
+        for statement in assignment.given.later:
             after = [c.grade_id for c in assignment.cells[statement.cell :] if c.grade_id in places]
             if after and statement.binds and not statement.binds & bound:
                 yield replace(statement, cell=places[after[0]])

@@ -93,7 +93,7 @@ def write_lessons(course: Course, language: str) -> Iterator[str]:
     for name in wanted:
         if not (folder / f"{name}.ipynb").exists():
             fresh = keep_links(lone_lesson(built_in_lesson(name, language)), wanted)
-            files.write(folder / f"{name}.ipynb", nbformat.writes(fresh))
+            files.write(folder / f"{name}.ipynb", nbformat.v4.writes(fresh))
     for name in course.skip_lessons:
         if (folder / f"{name}.ipynb").exists():
             yield f"{folder / name}.ipynb is in skip_lessons: delete it, or do not hand it out."

@@ -82,7 +82,7 @@ def _gives_away(answer: Cell, solutions: list[str], text: str, is_own: bool) -> 
 
 
 def defines(text: str, name: str) -> bool:
-    return re.search(rf"(?<![`\w])def +{re.escape(name)}\(", text) is not None
+    return re.search(rf"def(?<![`\w]def) +{re.escape(name)}\(", text) is not None
 
 
 def _repeats(text: str, solution: str) -> bool:
