@@ -144,3 +144,15 @@ def test_a_sandbox_that_leaks_is_refused(library, kind, sandbox, monkeypatch):
     monkeypatch.setattr(visible_files, "secrets", lambda private: [])
     with pytest.raises(CannotConfine, match="it let code read the reference.*--no-sandbox"):
         opened(library, kind)
+
+
+def test_every_process_starts_with_no_names_and_the_same_chance(sandbox, unconfined):
+    """Those are the first numbers of Python's generator and of NumPy's, with the seed 0."""
+    source = (
+        "import random, numpy\n"
+        "assert random.random() == 0.8444218515250481\n"
+        "assert numpy.random.random() == 0.5488135039273248\n"
+        "assert 'same' not in globals() and sys.path.count('') == 1"
+    )
+    for supply in (sandbox, sandbox, unconfined):
+        assert not attempt(supply, source)

@@ -8,6 +8,7 @@ import __future__
 
 import base64
 import importlib
+import io
 import linecache
 import os
 import pickle
@@ -27,6 +28,8 @@ from autograder.grading.sandbox.showing import show_cell
 from autograder.runtime.checking import calling
 from autograder.runtime.checking import forests as forests  # a Search may need any expectation
 from autograder.runtime.checking.locating import EFFORT_IN_GRADING, EFFORT_ON_TOP, locate
+
+REHEARSALS = 30  # Python tunes a function only once it has been called several times
 
 
 class NoShell:
@@ -48,12 +51,7 @@ class Server:
         self.namespace |= {"display": _nothing, "get_ipython": NoShell}  # as in any notebook
         self.stand_ins = ExitStack()
         self.students_end = StudentsEnd(self.namespace, self)
-
-    def serve(self) -> None:
-        sys.path.append("")  # the working folder; last, so that no file there hides a package
-        random.seed(0)  # so that even code which ignores its generator gets the same mark again
-        np.random.seed(0)
-        handlers: dict[type, Callable[[Any], messages.Reply]] = {
+        self.handlers: dict[type, Callable[[Any], messages.Reply]] = {
             messages.RunStatement: self.run_statement,
             messages.UseStandIns: self.use_stand_ins,
             messages.RunCases: self.run_cases,
@@ -63,9 +61,11 @@ class Server:
             messages.Call: self.call,
             messages.RunTest: self.run_test,
         }
+
+    def serve(self) -> None:
         while line := self.requests.readline():
             request = messages.from_line(line)
-            self.send(handlers[type(request)](request))
+            self.send(self.handlers[type(request)](request))
 
     def receive(self) -> messages.Message:
         return messages.from_line(self.requests.readline())
@@ -130,6 +130,17 @@ def preload(modules: list[str]) -> None:
     for module in modules:
         with suppress(Exception), calling.quiet():
             importlib.import_module(module)
+    np.random.seed(0)  # so that even code which ignores its generator gets the same mark again
+
+
+def rehearse() -> None:
+    """Answer some made-up requests. What Python sets up on first use, no fork need then repeat."""
+    requests = [
+        messages.RunStatement("def same(value): return value", "rehearsal"),
+        messages.RunCases("same", [[[[1, 2.0, "a"]], [1]]], 1.0),
+    ]
+    lines = b"".join(map(messages.to_line, requests))
+    Server(io.BytesIO(lines * REHEARSALS), io.BytesIO()).serve()
 
 
 def main(nothing: int) -> None:
@@ -137,4 +148,6 @@ def main(nothing: int) -> None:
     server = Server(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
     for stream in (0, 1, 2):
         os.dup2(nothing, stream)
+    sys.path.append("")  # the working folder; last, so that no file there hides a package
+    random.seed(0)  # as NumPy's was, in `preload`; a fork seeds this one anew
     server.serve()

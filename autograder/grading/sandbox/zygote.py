@@ -113,6 +113,7 @@ def main(plan_file: str) -> None:
     nothing = os.open(os.devnull, os.O_RDWR)
     plan = Plan(**json.loads(Path(plan_file).read_bytes()))
     server.preload(plan.preloaded)
+    server.rehearse()
     walls = Walls(plan)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that no student is blamed for it
     gc.freeze()  # a copy then leaves these objects' pages shared
