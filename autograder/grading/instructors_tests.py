@@ -74,9 +74,8 @@ class InstructorsTest:
             uses = (uses - statement.binds) | statement.uses | (statement.binds & answered)
         above = [c for c in assignment.cells[: self.item.cell] if c.kind is CellKind.CODE]
         imports = [s for c in above for s in statements_of(c) if s.kind is StatementKind.IMPORT]
-        given = assignment.given.alone + [
-            s for s in assignment.given.later if s.cell < self.item.cell
-        ]
+        later = [s for s in assignment.given.later if s.cell < self.item.cell]
+        given = assignment.given.alone + later
         given = [s for s in given if makes_its_own_data or s.kind is not StatementKind.OTHER]
         tests = [
             s for i in assignment.items if i.cell < self.item.cell for s in _statements(i.code)

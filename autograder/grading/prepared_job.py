@@ -1,6 +1,7 @@
 """What a worker sets up once for a job, and keeps between submissions."""
 
 import gc
+from multiprocessing.util import Finalize
 
 from autograder.assignment.notebook import read_notebook
 from autograder.files import whole_library
@@ -53,6 +54,8 @@ class PreparedJob:
 
 def prepare(job: Job) -> PreparedJob:
     global _prepared
+    if _prepared is None:
+        Finalize(None, forget, exitpriority=0)  # a forked worker runs no `atexit` function
     if _prepared is None or _prepared.job != job or not _prepared.is_alive():
         _prepared = PreparedJob(job)
     return _prepared
@@ -61,6 +64,5 @@ def prepare(job: Job) -> PreparedJob:
 def forget() -> None:
     """End this process's sandboxes, and remove their folders."""
     global _prepared
-    if _prepared:
-        _prepared = None
-        gc.collect()
+    _prepared = None
+    gc.collect()

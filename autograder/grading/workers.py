@@ -17,14 +17,12 @@ from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wai
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from multiprocessing.util import Finalize
 from typing import Any, TypeVar
 
 from autograder.assignment.notebook import HandedInFile
 from autograder.errors import CourseError
 from autograder.grading.assessing import assess
 from autograder.grading.job import Assessment, Job
-from autograder.grading.prepared_job import forget
 from autograder.remembering import code_version
 
 CONNECT_SECONDS = 10
@@ -65,7 +63,6 @@ def _settle_in() -> None:
             os._exit(1)
 
     gc.freeze()  # what came with the fork is never garbage, and is slow to search
-    Finalize(None, forget, exitpriority=0)  # a forked worker runs no `atexit` function
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 

@@ -17,6 +17,7 @@ from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.dbutil import ALEMBIC_DIR
+from nbgrader.preprocessors import SaveCells
 from sqlalchemy.exc import DatabaseError
 from traitlets.config import Config, PyFileConfigLoader
 
@@ -33,10 +34,7 @@ from autograder.exercises.catalogue import Keys
 from autograder.publishing.clearing import cleared, with_guidance
 from autograder.publishing.courses import main_language, read_source
 from autograder.publishing.forms import instructor_notebook
-from autograder.publishing.handouts import (
-    fits_in_the_notebook,
-    write_handout,
-)
+from autograder.publishing.handouts import fits_in_the_notebook, write_handout
 from autograder.publishing.hooks import SaveCellsAtOnce, configure
 from autograder.publishing.libraries import Library, assignment_library
 from autograder.publishing.lone import carrying, keep_links
@@ -118,7 +116,8 @@ def _generate(course: Course, name: str, library: Library) -> None:
     config.MakeItRunAlone.library = library
     if _has_submissions(course, name):  # nbgrader would refuse new cells; `grade` takes them in
         config.GenerateAssignment.no_database = True
-        config.GenerateAssignment.preprocessors.remove(SaveCellsAtOnce)
+        steps, saving = config.GenerateAssignment.preprocessors, (SaveCells, SaveCellsAtOnce)
+        config.GenerateAssignment.preprocessors = [step for step in steps if step not in saving]
     log, complaints = logging.Logger("nbgrader", logging.ERROR), BufferingHandler(100)
     log.addHandler(complaints)
     with tempfile.TemporaryDirectory(prefix=".release-", dir=course.root) as made:

@@ -183,3 +183,15 @@ def test_publishing_again_saves_the_cells_that_nbgraders_own_step_does(new_cours
         edited.save(course / "source/a1_impurity/a1_impurity.ipynb")
         nbgrader(course, "generate_assignment", "a1_impurity", "--force")
     assert saved_cells(ours, "a1_impurity") == saved_cells(stock, "a1_impurity") != before
+
+
+def test_a_course_with_nbgraders_own_step_is_published_again_after_grading(
+    course, source, solved, treecourse
+):
+    with (course / "nbgrader_config.py").open("a") as config:
+        config.write(STOCK_STEP)
+    solved().save(course / "submitted/ann/a1_impurity/a1_impurity.ipynb")
+    treecourse("grade", "a1_impurity", "--course", course)
+    source(course).delete("why_base").save(course / "source/a1_impurity/a1_impurity.ipynb")
+    treecourse("publish", "a1_impurity", "--course", course)
+    assert "why_base" not in (course / "handouts/a1_impurity.ipynb").read_text("utf-8")

@@ -135,7 +135,7 @@ def preload(modules: list[str]) -> None:
 
 def rehearse() -> None:
     """Answer some made-up requests. What Python sets up on first use, no fork need then repeat."""
-    requests = [
+    requests: list[messages.Request] = [
         messages.RunStatement("def same(value): return value", "rehearsal"),
         messages.RunCases("same", [[[[1, 2.0, "a"]], [1]]], 1.0),
     ]
