@@ -1,6 +1,8 @@
 """What a worker sets up once for a job, and keeps between submissions."""
 
 import gc
+import os
+from functools import cache
 from multiprocessing.util import Finalize
 
 from autograder.assignment.notebook import read_notebook
@@ -54,14 +56,18 @@ class PreparedJob:
 
 def prepare(job: Job) -> PreparedJob:
     global _prepared
-    if _prepared is None:
-        Finalize(None, forget, exitpriority=0)  # a forked worker runs no `atexit` function
+    _forget_at_exit(os.getpid())
     if _prepared is None or _prepared.job != job or not _prepared.is_alive():
         _prepared = PreparedJob(job)
     return _prepared
 
 
-def forget() -> None:
+@cache  # once for each process
+def _forget_at_exit(_process_id: int) -> None:
+    Finalize(None, _forget, exitpriority=0)  # a forked worker runs no `atexit` function
+
+
+def _forget() -> None:
     """End this process's sandboxes, and remove their folders."""
     global _prepared
     _prepared = None
