@@ -64,7 +64,8 @@ class SaveCellsAtOnce(SaveCells):
 class MakeItRunAlone(NbGraderPreprocessor):
     """So nbgrader's own command and button release the same notebook as `treecourse publish`."""
 
-    library = Dict(None, allow_none=True, help="What it carries, if that is made.").tag(config=True)
+    # What the notebook carries, if `publish` has made that already.
+    library = Dict(default_value=None, allow_none=True).tag(config=True)
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> Step:
         from autograder.publishing import handouts, releasing  # only a release needs the keys
