@@ -17,6 +17,7 @@ from babel.messages.mofile import read_mo, write_mo
 from babel.messages.pofile import write_po
 
 from autograder.errors import CourseError
+from autograder.publishing.carried_texts import UndatedCatalog
 from autograder.publishing.passages import (
     FORMULA,
     HTML_TAG,
@@ -109,14 +110,6 @@ _EXTRACTORS = {".py": "python", ".html": _JINJA, ".xml": _JINJA}
 _KEYWORDS = {"_": None, "N_": None, "term": "data"}
 
 
-class _UndatedCatalog(Catalog):
-    """A catalogue whose file changes only when its entries do."""
-
-    @property  # type: ignore[misc]
-    def mime_headers(self) -> list[tuple[str, str]]:
-        return [("Language", str(self.locale)), ("Content-Type", "text/plain; charset=utf-8")]
-
-
 @dataclass(frozen=True)
 class Catalogue:
     """The translation, into one language, of one notebook or one package."""
@@ -157,7 +150,7 @@ class Catalogue:
     def save(self, entries: Catalog) -> None:
         """Write the .po file and, for a package, compile it."""
         header = f"# {self.name}, {Locale.parse(self.language).english_name}"
-        undated = _UndatedCatalog(self.language, header_comment=header, fuzzy=False)
+        undated = UndatedCatalog(self.language, header_comment=header, fuzzy=False)
         for message in entries:
             if message.id:
                 message.flags &= {"fuzzy"}  # Babel takes the "% o" of "63% of" for a placeholder

@@ -5,14 +5,22 @@ Whole, they would be nearly half of what a notebook carries.
 
 import ast
 import io
-from datetime import UTC, datetime
 from functools import cache
+
+from babel.messages.catalog import Catalog
+from babel.messages.mofile import write_mo
 
 from autograder.remembering import remembered
 from autograder.runtime.language import _
 from course_lib.language import languages, speaking
 
-UNDATED = datetime(2000, 1, 1, tzinfo=UTC)  # so that the same texts give the same bytes
+
+class UndatedCatalog(Catalog):
+    """A catalogue whose file changes only when its entries do."""
+
+    @property  # type: ignore[misc]
+    def mime_headers(self) -> list[tuple[str, str]]:
+        return [("Language", str(self.locale)), ("Content-Type", "text/plain; charset=utf-8")]
 
 
 @remembered
@@ -24,15 +32,12 @@ def texts_in_code(code: bytes) -> set[str]:
 @cache  # most lessons carry the same texts
 def catalogues_of(texts: frozenset[str]) -> dict[str, bytes]:
     """The files, by their paths. Each language has one: `set_language` works in a handout too."""
-    from babel.messages.catalog import Catalog  # slow to import, and `grade` seldom needs it
-    from babel.messages.mofile import write_mo
-
     found = {}
     for language in languages():
         with speaking(language):
             translated = {text: _(text) for text in texts if text and _(text) != text}
         if translated:
-            catalogue, file = Catalog(creation_date=UNDATED, revision_date=UNDATED), io.BytesIO()
+            catalogue, file = UndatedCatalog(language, fuzzy=False), io.BytesIO()
             for text, translation in translated.items():
                 catalogue.add(text, translation)
             write_mo(file, catalogue)

@@ -82,6 +82,7 @@ def _gives_away(answer: Cell, solutions: list[str], text: str, is_own: bool) -> 
 
 
 def defines(text: str, name: str) -> bool:
+    """The pattern looks back only after `def`, since it is quickest to search for plain letters."""
     return re.search(rf"def(?<![`\w]def) +{re.escape(name)}\(", text) is not None
 
 

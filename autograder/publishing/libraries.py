@@ -20,7 +20,6 @@ from autograder.cases.trying import NUMBER
 from autograder.exercises import ASSIGNMENTS
 from autograder.exercises.catalogue import Keys
 from autograder.files import package_files
-from autograder.publishing.carried_texts import catalogues_of, texts_in_code
 from autograder.publishing.excerpts import as_modules, data_named_in, excerpt, imported_paths
 from autograder.remembering import remembered
 from autograder.runtime.checking.key import Deferred
@@ -127,6 +126,9 @@ def _giving_nothing_away(assignment: Assignment, paths: list[str]) -> list[str]:
 
 
 def _carrying(setting: Setting, paths: list[str], more_texts: Iterable[str] = ()) -> Library:
+    # Babel is slow to import, and `grade` seldom needs it.
+    from autograder.publishing.carried_texts import catalogues_of, texts_in_code
+
     pickled = _Pickled(setting)
     library = _library([*paths, *pickled.paths])
     code = [library[p] for p in library if p.startswith("autograder/") and p.endswith(".py")]

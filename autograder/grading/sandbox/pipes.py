@@ -12,7 +12,7 @@ CHUNK = 65536
 
 
 class PolledPipes:
-    """It waits on both pipes at once, which takes half the time that a thread does."""
+    """It waits on both pipes at once, which grades a few per cent quicker than a thread."""
 
     def __init__(self, requests: IO[bytes], replies: IO[bytes], longest: int) -> None:
         self.requests, self.replies, self.longest = requests, replies, longest

@@ -51,7 +51,9 @@ class Server:
         self.namespace |= {"display": _nothing, "get_ipython": NoShell}  # as in any notebook
         self.stand_ins = ExitStack()
         self.students_end = StudentsEnd(self.namespace, self)
-        self.handlers: dict[type, Callable[[Any], messages.Reply]] = {
+
+    def serve(self) -> None:
+        handlers: dict[type, Callable[[Any], messages.Reply]] = {
             messages.RunStatement: self.run_statement,
             messages.UseStandIns: self.use_stand_ins,
             messages.RunCases: self.run_cases,
@@ -61,11 +63,9 @@ class Server:
             messages.Call: self.call,
             messages.RunTest: self.run_test,
         }
-
-    def serve(self) -> None:
         while line := self.requests.readline():
             request = messages.from_line(line)
-            self.send(self.handlers[type(request)](request))
+            self.send(handlers[type(request)](request))
 
     def receive(self) -> messages.Message:
         return messages.from_line(self.requests.readline())
