@@ -8,6 +8,7 @@ import json
 import os
 import shutil
 import subprocess
+from collections import Counter
 from contextlib import contextmanager
 
 import pytest
@@ -27,6 +28,15 @@ KEYS = {
     "ArrowLeft": "\ue012",
     "ArrowRight": "\ue014",
 }
+# A page can move after it is scrolled: in the frame after a key, Firefox goes back to the caret.
+STAYS_UNDER_THE_MOUSE = """async (selector) => {
+    const element = document.querySelector(selector);
+    element.scrollIntoView({ block: "center", behavior: "instant" });
+    const box = element.getClientRects()[0];
+    for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+    const hit = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
+    return element.contains(hit) && element.getClientRects()[0].y === box.y;
+}"""
 
 
 @contextmanager
@@ -74,17 +84,26 @@ class Firefox:
         )
         self.downloads, self.sent = downloads, 0
         self.errors = []  # those that no script caught
+        self.loads = Counter()  # how many pages each tab has loaded
         self.send("session.new", capabilities={})
-        self.send("session.subscribe", events=["log.entryAdded"])
+        self.send("session.subscribe", events=["log.entryAdded", "browsingContext.load"])
 
     def send(self, method, **params):
         self.sent += 1
         self.socket.send(json.dumps({"id": self.sent, "method": method, "params": params}))
-        while (reply := json.loads(self.socket.recv())).get("id") != self.sent:
-            if reply.get("params", {}).get("type") == "javascript":
-                self.errors.append(reply["params"]["text"])
+        while (reply := self.receive()).get("id") != self.sent:
+            pass
         assert reply["type"] == "success", reply
         return reply["result"]
+
+    def receive(self):
+        """The next reply or event."""
+        message = json.loads(self.socket.recv())
+        if message.get("method") == "browsingContext.load":
+            self.loads[message["params"]["context"]] += 1
+        elif message.get("params", {}).get("type") == "javascript":
+            self.errors.append(message["params"]["text"])
+        return message
 
     def new_page(self):
         return Tab(self, self.send("browsingContext.create", type="tab")["context"])
@@ -132,13 +151,24 @@ class Tab:
         self._send("input.performActions", actions=[{"type": "key", "id": "k", "actions": steps}])
 
     def click(self, selector):
-        """By a CSS selector. It does not wait for the element."""
+        """By a CSS selector. The element must be there; the click waits until it keeps still."""
         origin = {"type": "element", "element": self._element(selector)}
-        self._run(f"document.querySelector({json.dumps(selector)}).scrollIntoView(false)")
+        self._send("browsingContext.activate")  # a tab that is behind another draws few frames
+        is_ready = f"({STAYS_UNDER_THE_MOUSE})({json.dumps(selector)})"
+        assert comes_true(lambda: self.evaluate(is_ready), SECONDS), (
+            f"{selector} moves or is covered"
+        )
         steps = [{"type": "pointerMove", "x": 0, "y": 0, "origin": origin}]
         steps += [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
         mouse = {"type": "pointer", "id": "m", "actions": steps}
         self._send("input.performActions", actions=[mouse])
+
+    def follow(self, selector):
+        """Click a link and wait for its page. A question put on the way may get no answer."""
+        before = self.browser.loads[self.context]
+        self.click(selector)
+        while self.browser.loads[self.context] == before:
+            self.browser.receive()
 
     def set_input_files(self, selector, path):
         self._send("input.setFiles", element=self._element(selector), files=[str(path)])

@@ -5,7 +5,6 @@ import math
 import os
 import re
 import sys
-import time
 import zipfile
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
@@ -485,9 +484,8 @@ def test_main_path_in_firefox(site, tmp_path):
             return page.evaluate(f"document.querySelector('{selector}').textContent")
 
         def follow(selector, to):
-            page.click(selector)
-            time.sleep(1)  # a question that is put while the page changes may get no answer
-            wait_for(page, f"location.href.includes('{to}') && document.readyState === 'complete'")
+            page.follow(selector)
+            assert to in page.evaluate("location.href")
 
         page.goto(f"{site}/en/search.html?q=logarithms")
         follow(".found a", f"{LESSON}.html")
@@ -497,7 +495,6 @@ def test_main_path_in_firefox(site, tmp_path):
         assert text(":target > h2").startswith(heading_of("ru", 3))
 
         page.evaluate("MathJax.startup.promise")
-        page.evaluate("document.documentElement.style.scrollBehavior = 'auto'")
         page.evaluate("document.querySelector('.toy input').focus()")
         page.press("ArrowRight")
         assert "0.000" in text(".toy output")  # one class
@@ -506,6 +503,7 @@ def test_main_path_in_firefox(site, tmp_path):
             page.press(key)
         assert "log2" in text(".working")
         page.click(".finished input")
+        assert page.evaluate(f"memory.get('done {LESSON}')")
 
         page.goto(f"{site}/")
         follow(".go-on:not([hidden]) a", f"/ru/{A1}.html")
