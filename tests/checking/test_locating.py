@@ -1,7 +1,11 @@
 """The student's own line is found, what is said of it holds, and the search leaves no trace."""
 
+import gc
 import sys
+import time
+from itertools import repeat
 from textwrap import dedent
+from unittest.mock import Mock
 
 import pytest
 
@@ -209,6 +213,23 @@ def test_the_mended_code_is_not_shown():
     text = feedback(checked("variance", code), with_working=False)
     assert "Look at line 2" in text
     assert "np.var" not in text
+
+
+def test_slow_garbage_collection_does_not_cost_the_clue():
+    """As in a notebook that holds much data. The rows are enough to start a collection."""
+    body = f"""
+    rows = np.zeros(({2 * gc.get_threshold()[0]}, 1)).tolist()
+    return np.std(values)
+    """
+    pause = Mock(side_effect=map(time.sleep, repeat(0.02)))  # no line of it can be interrupted
+    gc.callbacks.append(pause)
+    try:
+        result = checked("variance", source("variance", body), seconds=30)
+    finally:
+        gc.callbacks.remove(pause)
+    assert "With a change only on that line" in feedback(result)
+    assert result.pointer[0].values["line"] == 3
+    assert gc.isenabled()
 
 
 def test_the_search_leaves_the_notebook_as_it_was():

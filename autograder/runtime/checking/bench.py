@@ -4,11 +4,12 @@ Effort is counted in steps, each a line or a call, so that the same code always 
 """
 
 import ast
+import gc
 import pickle
 import re
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial, wraps
@@ -118,7 +119,7 @@ class Bench:
         self.values, self.error = None, None
         work = partial(values_of, self.namespace[self.search.name], case.args, case.runs)
         try:
-            with shallow(DEEPEST):
+            with _collector_paused(), shallow(DEEPEST):
                 self.values = list(encoding.decode(until(is_over, work)))
         except (Exception, SystemExit, OutOfTime) as error:
             self.error = error
@@ -168,6 +169,18 @@ class Bench:
         for listing in self.listings:
             nodes = enumerate(listing.expressions)
             listing.install(edit for number, node in nodes for edit in listing.noting(node, number))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """In a notebook that holds much, one garbage collection takes longer than a run may."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _module_of(value: Any) -> str:
