@@ -16,7 +16,7 @@ from autograder.runtime.checking.key import KeyRing
 from autograder.runtime.checking.local import local_judge
 from autograder.runtime.checking.stopping import where_it_was
 from autograder.runtime.checking.verdict import State, Verdict, feedback, working
-from autograder.runtime.checking.wording import Text, look_at
+from autograder.runtime.checking.wording import Text, look_at, wrapped
 from autograder.runtime.language import N_, _
 from autograder.runtime.setting import Setting
 from autograder.runtime.shell import Feedback, lesson_link, outdated, take_over
@@ -95,7 +95,7 @@ def check(function: Any, caller: Namespace, setting: Setting) -> None:
         judge.point(verdict)
     message = "\n  ".join([feedback(verdict, with_working=False), *filter(None, notes)])
     if verdict.state is State.PASSED:
-        print(message)
+        print(wrapped(message))
         return
     failure = Feedback(message)
     failure.diagnosis, failure.working = verdict.diagnosis, "\n".join(working(verdict))
@@ -113,7 +113,7 @@ def ready(functions: Sequence[Any], caller: Namespace, setting: Setting) -> bool
         unfinished += verdict.stood_in
     if unfinished:
         text = _("This cell runs once these pass their checks: {names}")
-        print(text.format(names=", ".join(dict.fromkeys(unfinished))))
+        print(wrapped(text.format(names=", ".join(dict.fromkeys(unfinished)))))
     return not unfinished
 
 

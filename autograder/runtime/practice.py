@@ -12,7 +12,7 @@ from numbers import Integral
 from typing import Any, Self
 
 from autograder.runtime.checking.key import Working
-from autograder.runtime.checking.wording import Section, Text
+from autograder.runtime.checking.wording import Section, Text, wrapped
 from autograder.runtime.figure import Figure
 from autograder.runtime.language import _
 
@@ -103,7 +103,6 @@ class Problem:
         return "\n".join(f"{n}  {line}" for n, line in enumerate(self.code.splitlines(), 1))
 
 
-WIDTH = 88
 REVIEW = "review"
 
 
@@ -132,14 +131,14 @@ class Practice:
         elif (number := read_number(given[0])) is None:
             print(_('That is not a number. Write it like 0.375, 3/8 or "37.5%".'))
         else:
-            print(*reply(self._problem, number), sep="\n")
+            print(*map(wrapped, reply(self._problem, number)), sep="\n")
 
     def working(self) -> None:
         """Show the steps to the right answer."""
         if self._problem is None:
             print(_("No problem has been set yet. Choose a topic first."))
         else:
-            print(*map(_wrapped, self._problem.working.lines()), sep="\n")
+            print(*map(wrapped, self._problem.working.lines()), sep="\n")
 
     def _ipython_display_(self) -> None:
         """The question has been printed, so a notebook need show nothing more."""
@@ -155,7 +154,7 @@ def practice(
     name = topic_name(str(topic))
     if name not in (*problems, REVIEW):
         text = _('Choose one of these topics, as in practice("gain"): {topics}.')
-        print(textwrap.fill(text.format(topics=", ".join([*problems, REVIEW])), WIDTH))
+        print(wrapped(text.format(topics=", ".join([*problems, REVIEW]))))
         return Practice(None)
     topics = _topics_up_to(lesson, problems) if name == REVIEW else [name]
     if not topics:
@@ -173,7 +172,7 @@ def practice(
     _ask(problem)
     limit = "" if lesson is None or name != REVIEW else f", lesson={lesson!r}"
     again = _("This is problem = {call}. Reply with problem.answer(your number).")
-    print(again.format(call=f'practice("{name}", seed={seed}{limit})'))
+    print(wrapped(again.format(call=f'practice("{name}", seed={seed}{limit})')))
     return Practice(problem)
 
 
@@ -198,7 +197,7 @@ def _place_of(lesson: str) -> tuple[float, str]:
 
 
 def _ask(problem: Problem) -> None:
-    print(textwrap.fill(str(problem.setting), WIDTH), end="\n\n")
+    print(wrapped(str(problem.setting)), end="\n\n")
     cells = [[str(cell) for cell in row] for row in problem.table]
     widths = [max(map(len, column)) for column in zip(*cells)]
     table = "\n".join("   ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
@@ -206,9 +205,9 @@ def _ask(problem: Problem) -> None:
         print(textwrap.indent(shown, "    "), end="\n\n")
     if problem.figure:
         _show(problem.figure)
-    print(textwrap.fill(str(problem.task), WIDTH))
+    print(wrapped(str(problem.task)))
     for number, option in problem.options.items():
-        print(f"    ({number}) {option}")
+        print(wrapped(f"    ({number}) {option}"))
 
 
 def _show(figure: Figure) -> None:
@@ -223,7 +222,7 @@ def _show(figure: Figure) -> None:
 
 
 def reply(problem: Problem, number: float) -> list[str]:
-    working = [_wrapped(f"  {line}") for line in problem.working.lines(number)]
+    working = [f"  {line}" for line in problem.working.lines(number)]
     given = f"{number:g}"
     if problem.answer.accepts(number):
         return [_("Right: {given}.").format(given=given), *working]
@@ -232,7 +231,7 @@ def reply(problem: Problem, number: float) -> list[str]:
     section = problem.section
     for wrong in problem.wrong_answers:
         if wrong.answer.accepts(number):
-            lines.append(textwrap.fill(str(wrong.text), WIDTH))
+            lines.append(str(wrong.text))
             section = wrong.section or section
             break
     else:
@@ -241,10 +240,6 @@ def reply(problem: Problem, number: float) -> list[str]:
         return [*lines, *working]
     reading = _('See lesson {lesson}, "{title}".')
     return [*lines, *working, reading.format(lesson=section.lesson, title=_(section.title))]
-
-
-def _wrapped(line: str) -> str:
-    return textwrap.fill(line, WIDTH + 12, subsequent_indent="    ")
 
 
 def read_number(given: Any) -> float | None:

@@ -15,7 +15,7 @@ from weakref import WeakKeyDictionary
 from autograder.runtime.checking.calling import Namespace
 from autograder.runtime.checking.listing import own_functions
 from autograder.runtime.checking.verdict import working_heading
-from autograder.runtime.checking.wording import Section, Text
+from autograder.runtime.checking.wording import Section, Text, wrapped
 from autograder.runtime.language import N_, _
 from autograder.runtime.setting import IN_BROWSER
 
@@ -90,7 +90,8 @@ def take_over(shell: Any, advise: Callable[[Exception], str | None]) -> None:
             shell.showtraceback((kind, error, trace), tb_offset=tb_offset)
             return
         setattr(error, "is_explained", not getattr(error, "stops_run_all", False))  # noqa: B010
-        print(advice, file=sys.stderr, flush=True)  # to nbgrader, that still fails the cell
+        # To nbgrader, what goes to stderr still fails the cell.
+        print(wrapped(advice), file=sys.stderr, flush=True)
         if isinstance(error, Feedback):
             _show_the_rest(error)
 
@@ -105,7 +106,9 @@ def _show_the_rest(feedback: Feedback) -> None:
 
     if feedback.working:
         heading = working_heading()
-        folded = FOLDED.format(heading=heading.rstrip(":"), working=html.escape(feedback.working))
+        folded = FOLDED.format(
+            heading=heading.rstrip(":"), working=html.escape(wrapped(feedback.working))
+        )
         display({"text/html": folded, "text/plain": f"{heading}\n{feedback.working}"}, raw=True)
     if feedback.link:
         display(Markdown(feedback.link))

@@ -6,6 +6,7 @@ from autograder.runtime.checking.calling import Namespace, is_borrowed
 from autograder.runtime.checking.judge import Judge
 from autograder.runtime.checking.local import local_judge
 from autograder.runtime.checking.verdict import State, Verdict, evidence, headline
+from autograder.runtime.checking.wording import wrapped
 from autograder.runtime.language import _
 from autograder.runtime.setting import IN_BROWSER, Item, ItemKind, Setting
 from autograder.runtime.shell import Feedback, lesson_link
@@ -61,11 +62,11 @@ def show_summary(namespace: Namespace, setting: Setting) -> None:
         print(text.format(earned=round(earned, 2), total=total))
     print(_("That counts each cell as you last ran it."))
     for note in filter(None, notes):
-        print(note)
+        print(wrapped(note))
     if IN_BROWSER:
         _tell_the_book(all_pass=not unfinished)
     else:
-        print(_last_step(assignment, setting))
+        print(wrapped(_last_step(assignment, setting)))
     if any(links):
         from IPython.display import Markdown, display
 

@@ -58,6 +58,16 @@ def test_an_interrupt_names_the_loop_and_shows_no_traceback(shared_course, tmp_p
     ]
 
 
+def test_long_feedback_is_broken_between_words(shared_course, tmp_path):
+    words = [f"well-known{n}" for n in range(12)]
+    code = f"def gini(labels):\n    raise ValueError({' '.join(words)!r})"
+    _, text = shown(shared_course, A1, tmp_path, code, "check(gini)")
+    message = text.partition("  See lesson")[0]
+    assert max(map(len, message.splitlines())) <= 88
+    assert all(line.startswith("  ") for line in message.splitlines()[1:])
+    assert " ".join(words) in " ".join(message.split())
+
+
 def test_check_and_the_mark_keep_to_the_course_s_seconds(course, untouched, tmp_path):
     """Under the usual 10 seconds both answers would be right."""
     settings = course / "treecourse.toml"

@@ -1,5 +1,6 @@
 """What feedback is made of. All of it is kept in English, and translated when it is shown."""
 
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -11,6 +12,7 @@ from course_lib.tree import CategoryNode, Leaf, ThresholdNode
 LONGEST = 400  # characters of one value
 ONE_LINE = 80  # characters, for a call's arguments to share a line
 TALLEST, WIDEST = 11, 70  # lines in a picture, and characters in a line
+OUTPUT_WIDTH = 88  # characters; JupyterLab breaks a line that does not fit, even inside a word
 
 
 @dataclass(frozen=True, init=False)
@@ -45,6 +47,21 @@ def joined(parts: Sequence[str | Text], separator: Text) -> str | Text:
 
 def either(options: Iterable[str | Text]) -> str | Text:
     return joined(list({repr(option): option for option in options}.values()), Text(N_(" or ")))
+
+
+def wrapped(text: str) -> str:
+    """With long lines broken between words. The rest of an indented line is indented further."""
+    lines = []
+    for line in text.splitlines():
+        indent = line.removesuffix(line.lstrip())
+        wrapper = textwrap.TextWrapper(
+            OUTPUT_WIDTH,
+            subsequent_indent=f"{indent}  " if indent else "",
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+        lines.append(wrapper.fill(line))
+    return "\n".join(lines)
 
 
 def heading_anchor(heading: str) -> str:
