@@ -171,7 +171,7 @@ def practice(
     problem = of_topic[turn % len(of_topic)]
     _ask(problem)
     limit = "" if lesson is None or name != REVIEW else f", lesson={lesson!r}"
-    again = _("This is problem = {call}. Reply with problem.answer(your number).")
+    again = _("This is problem = {call}.\nReply with problem.answer(your number).")
     print(wrapped(again.format(call=f'practice("{name}", seed={seed}{limit})')))
     return Practice(problem)
 
