@@ -7,6 +7,9 @@ from autograder.authoring import N_, AnyOf, Expectation, Mistake, Raises
 from autograder.exercises import sections
 
 CRASH = Raises(("ValueError", "IndexError", "TypeError", "ZeroDivisionError", "UnboundLocalError"))
+LAST_WINS = N_(
+    "The last candidate wins, not the best. Update the best score along with the choice."
+)
 
 Wrong = Callable[..., Any]
 
@@ -162,11 +165,7 @@ def gini_for_entropy(wrong: Wrong) -> Mistake:
 
 
 def last_candidate_wins(wrong: Wrong) -> Mistake:
-    return Mistake(
-        N_("the last candidate always wins"),
-        N_("The last candidate wins, not the best. Update the best score along with the choice."),
-        wrong,
-    )
+    return Mistake(N_("the last candidate always wins"), LAST_WINS, wrong)
 
 
 def worst_split(wrong: Wrong) -> Mistake:
@@ -186,11 +185,7 @@ def first_column_only(wrong: Wrong) -> Mistake:
 
 
 def last_column_wins(wrong: Wrong) -> Mistake:
-    return Mistake(
-        N_("the last column always wins"),
-        N_("The last candidate wins, not the best. Update the best score along with the choice."),
-        wrong,
-    )
+    return Mistake(N_("the last column always wins"), LAST_WINS, wrong)
 
 
 def too_deep(wrong: Wrong) -> Mistake:
