@@ -11,6 +11,7 @@ import zlib
 from functools import cache
 
 from autograder import files
+from autograder.runtime.checking.wording import wrapped
 from autograder.runtime.language import _
 
 GIVEN = "given"  # among the carried files, the folder of those that belong beside the notebook
@@ -86,7 +87,7 @@ def set_up_code(carried: dict[str, bytes], needs: dict[str, str], names: list[st
         lacking=_quoted(lacking.format(command=f"%pip install {' '.join(needs.values())}")),
         cannot_write=_quoted(_("The set-up could not write its files:")),
         damaged=_quoted(_("This cell has been damaged: copy it from a fresh handout.")),
-        done=_quoted(done),
+        done=_quoted(wrapped(done)),
         given=GIVEN,
         digest=files.digest(packed.encode()),
         packed=packed,

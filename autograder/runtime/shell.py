@@ -106,9 +106,7 @@ def _show_the_rest(feedback: Feedback) -> None:
 
     if feedback.working:
         heading = working_heading()
-        folded = FOLDED.format(
-            heading=heading.rstrip(":"), working=html.escape(wrapped(feedback.working))
-        )
+        folded = FOLDED.format(heading=heading.rstrip(":"), working=html.escape(feedback.working))
         display({"text/html": folded, "text/plain": f"{heading}\n{feedback.working}"}, raw=True)
     if feedback.link:
         display(Markdown(feedback.link))
